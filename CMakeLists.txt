@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(quia VERSION 0.1.0 DESCRIPTION "A model checker that says why" LANGUAGES CXX)
+
+option(QUIA_TESTS "Build the tests" ON)
+option(QUIA_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${QUIA_WERROR}>:-Werror>)
+
+find_package(Boost 1.81 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_library(CADICAL_LIBRARY cadical REQUIRED)
+find_path(CADICAL_INCLUDE_DIR cadical.hpp REQUIRED)
+
+include(cmake/Layer.cmake)
+add_subdirectory(src)
+add_subdirectory(apps)
+if(QUIA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

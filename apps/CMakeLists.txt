@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(quia_cli ${sources})
+set_target_properties(quia_cli PROPERTIES OUTPUT_NAME quia RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(quia_cli PRIVATE QUIA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(quia_cli PRIVATE quia CLI11::CLI11 fmt::fmt)

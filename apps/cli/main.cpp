@@ -1,0 +1,186 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <random>
+#include <span>
+
+#include "options.hpp"
+#include "prompt.hpp"
+#include "terminal.hpp"
+
+namespace quia::cli {
+namespace {
+
+void print(std::FILE* stream, const std::string& text) { std::fwrite(text.data(), 1, text.size(), stream); }
+
+void print_messages(const Messages& messages) {
+  const TextStyle style = style_for(STDERR_FILENO);
+  std::fflush(stdout);
+  for (const Diagnostic& warning : messages.warnings) print(stderr, to_text(warning, "warning", style));
+  for (const Diagnostic& error : messages.errors) print(stderr, to_text(error, "error", style));
+}
+
+class Commands {
+ public:
+  explicit Commands(Options options) : options_(std::move(options)), style_(style_for(STDOUT_FILENO)) {
+    style_.full = options_.full;
+  }
+
+  Status run() {
+    if (!options_.interactive) options_.load.limits.cancel = &catch_interrupts();
+    if (!options_.interactive)
+      options_.load.limits.progress = [this](const std::string& activity) { progress_.show(activity); };
+    Model model = Model::load(options_.model, options_.load);
+    switch (options_.command) {
+      case Options::Command::Check: return check(model);
+      case Options::Command::States: return show(model.states(options_.questions));
+      case Options::Command::Replay: return show(model.replay(load_traces(options_.trace)));
+      case Options::Command::Draw: return draw(model);
+      default: return simulate(model);
+    }
+  }
+
+ private:
+  void finish(const Messages& messages, const std::string& output) {
+    progress_.clear();
+    print(stdout, output);
+    if (!options_.json) print_messages(messages);
+  }
+
+  template <class Report>
+  Status show(const Report& report) {
+    finish(report, options_.json ? to_json(report) : to_text(report, style_));
+    return report.status();
+  }
+
+  /// A trace that cannot be saved is an error, but must not cost the verdicts.
+  static void save(const Trace& trace, const std::string& path, Messages& messages) {
+    try {
+      save_trace(trace, path);
+    } catch (const Error& error) {
+      messages.errors.push_back(error.diagnostic());
+    }
+  }
+
+  Status check(Model& model) {
+    CheckReport report = model.check(options_.questions);
+    std::string saved;
+    for (std::size_t number = 1; number <= report.properties.size() && !options_.output.empty(); ++number) {
+      if (!report.properties[number - 1].trace) continue;
+      std::filesystem::path path = options_.output;
+      if (report.properties.size() > 1)
+        path.replace_filename(fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
+      save(*report.properties[number - 1].trace, path, report);
+      if (report.errors.empty()) saved += fmt::format("Saved {}\n", path.string());
+    }
+    finish(report, options_.json ? to_json(report) : to_text(report, style_) + saved);
+    return report.status();
+  }
+
+  /// The trace to draw: a saved one, or that of the one property asked about.
+  Verdict subject(Model& model, Messages& messages) {
+    if (!options_.trace.empty()) {
+      Verdict verdict{.trace = load_traces(options_.trace).front()};
+      const ReplayReport::Outcome outcome = model.replay({*verdict.trace}).traces.front();
+      if (outcome.broken_step)
+        throw Error({.message = fmt::format("the trace is no run of this model: at step {}, {}", *outcome.broken_step,
+                                            outcome.problem.message)});
+      return verdict;
+    }
+    const std::size_t asked = options_.questions.texts.size() + options_.questions.stored.size();
+    if (asked > 1 || (asked == 0 && options_.alone))
+      throw Error({.message = "name one trace to draw, with -p, -n or --trace"});
+    if (asked == 0) return {};
+    CheckReport report = model.check(options_.questions);
+    if (!report.errors.empty()) throw Error(report.errors.front());
+    Verdict& verdict = report.properties.front();
+    if (verdict.result == Result::Unknown) throw Stopped(verdict.reason);
+    messages.warnings = report.warnings;
+    const Diagnostic nothing{.message = "the property does not fail, so there is no counterexample to draw",
+                             .hint = "--witness shows why a CTL property holds"};
+    if (!verdict.trace && options_.alone) throw Error(nothing);
+    if (!verdict.trace) messages.warnings.push_back(nothing);
+    if (verdict.result != Result::Computed) verdict.text += verdict.result == Result::Fails ? " fails" : " holds";
+    return std::move(verdict);
+  }
+
+  Status draw(Model& model) {
+    Messages messages{{}, model.warnings()};
+    const Verdict verdict = subject(model, messages);
+    if (options_.alone) {
+      save_picture(to_dot(verdict.trace.value(), verdict.evidence, verdict.text), options_.output);
+    } else {
+      options_.graph.trace = verdict.trace ? &*verdict.trace : nullptr;
+      StateGraph graph = model.graph(options_.graph);
+      graph.title = verdict.text;
+      save_picture(to_dot(graph), options_.output);
+    }
+    finish(messages, options_.json ? to_json(messages) : fmt::format("Saved {}\n", options_.output));
+    return Status::Fine;
+  }
+
+  Status simulate(Model& model) {
+    constexpr std::uint64_t seeds = 1'000'000;
+    const std::uint64_t seed = options_.seed ? *options_.seed : std::random_device()() % seeds;
+    Messages messages{{}, model.warnings()};
+    Status status = Status::Fine;
+    Walk walk(model, seed);
+    try {
+      if (options_.interactive) converse(walk, options_.constraint, options_.json ? stderr : stdout);
+      for (std::size_t step = 0; step <= options_.steps && !options_.interactive; ++step) {
+        if (walk.step_at_random(options_.constraint)) continue;
+        const bool constrained = !walk.options(1).empty();
+        const std::string what = step == 0 ? "no initial state" : fmt::format("no step after step {}", step - 1);
+        messages.warnings.push_back({.message = fmt::format("there is {}{}", what,
+                                                            constrained ? " that satisfies the constraint"
+                                                            : step > 0  ? ": it is a dead end"
+                                                                        : "")});
+        break;
+      }
+    } catch (const Stopped& stopped) {
+      messages.warnings.push_back({.message = stopped.what()});
+      status = Status::Undecided;
+    }
+    const Trace trace = walk.trace();
+    if (!options_.output.empty()) save(trace, options_.output, messages);
+    const std::string repeat =
+        options_.interactive || options_.seed ? "" : fmt::format("--seed {} repeats this run.\n", seed);
+    finish(messages, options_.json ? to_json(messages, trace) : to_text(trace, style_) + repeat);
+    return messages.errors.empty() ? status : Status::BadInput;
+  }
+
+  Options options_;
+  TextStyle style_;
+  ProgressLine progress_;
+};
+
+Status run(int argc, const char* const* argv) {
+  CheckReport failure;
+  try {
+    std::optional<Options> options = parse_options(argc, argv);
+    return options ? Commands(std::move(*options)).run() : Status::Fine;
+  } catch (const Error& error) {
+    failure.errors.push_back(error.diagnostic());
+  } catch (const std::exception& stopped) {
+    failure.warnings.push_back({.message = fmt::format("stopped with no answer: {}", stopped.what())});
+  }
+  const std::span arguments(argv, static_cast<std::size_t>(argc));
+  if (std::ranges::count(arguments, std::string_view("--json")) > 0) {
+    print(stdout, to_json(failure));
+  } else {
+    print_messages(failure);
+  }
+  return failure.errors.empty() ? Status::Undecided : Status::BadInput;
+}
+
+}  // namespace
+}  // namespace quia::cli
+
+int main(int argc, char** argv) {
+  const quia::Status status = quia::cli::run(argc, argv);
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return static_cast<int>(status);
+  std::perror("error: cannot write the output");
+  return static_cast<int>(quia::Status::BadInput);
+}

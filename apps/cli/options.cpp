@@ -1,0 +1,137 @@
+#include "options.hpp"
+
+#include <CLI/CLI.hpp>
+#include <array>
+
+namespace quia::cli {
+namespace {
+
+using Command = Options::Command;
+
+void add_common(CLI::App& app, Options& options) {
+  const auto define = [&](const std::vector<std::string>& settings) {
+    for (const std::string& setting : settings) {
+      const std::size_t sign = setting.find('=');
+      options.load.definitions.emplace_back(setting.substr(0, sign),
+                                            sign == std::string::npos ? "1" : setting.substr(sign + 1));
+    }
+  };
+  const std::string group = "Options of every command";
+  app.add_flag("--json", options.json, "Print one JSON object")->group(group);
+  app.add_flag("--full", options.full, "Shorten nothing")->group(group);
+  app.add_option("--timeout", options.load.limits.seconds, "Stop after this long, and keep the verdicts found")
+      ->check(CLI::PositiveNumber)
+      ->option_text("SECONDS")
+      ->group(group);
+  app.add_option("--memory", options.load.limits.bytes, "Use no more than this, as in 500M or 4G")
+      ->transform(CLI::AsSizeValue(false))
+      ->option_text("SIZE")
+      ->group(group);
+  app.add_option_function<std::vector<std::string>>("-D", define, "Set a macro, overriding any #define")
+      ->allow_extra_args(false)
+      ->option_text("NAME=VALUE")
+      ->group(group);
+  app.add_option("--init", options.load.initial, "Start from these states instead")
+      ->option_text("FORMULA")
+      ->group(group);
+  app.add_option("--format", options.load.format, "The model's language, if its extension does not say")
+      ->option_text("NAME")
+      ->group(group);
+  app.add_option("--threads", "Use at most this many threads")
+      ->check(CLI::PositiveNumber)
+      ->option_text("N")
+      ->group(group);
+  app.add_option("--engine", "auto or bdd; it never changes a verdict")
+      ->check(CLI::IsMember({"auto", "bdd"}))
+      ->option_text("NAME")
+      ->group(group);
+}
+
+void add_questions(CLI::App& app, Questions& questions) {
+  app.add_option("-p,--property", questions.texts, "A formula; may be repeated")
+      ->allow_extra_args(false)
+      ->option_text("FORMULA");
+  app.add_option("-n,--stored", questions.stored, "A property of the model, by name or number")
+      ->allow_extra_args(false)
+      ->option_text("NAME");
+}
+
+void add_own(Command command, CLI::App& app, Options& options) {
+  const auto add_save = [&] {
+    app.add_option("--save", options.output, "Save the trace as .json or .vcd")->option_text("FILE");
+  };
+  const auto add_witness = [&] {
+    app.add_flag("--witness", options.questions.witness, "Show why a CTL property holds");
+  };
+  const auto count = CLI::NonNegativeNumber;
+  switch (command) {
+    case Command::Check:
+      add_save();
+      add_witness();
+      [[fallthrough]];
+    case Command::States:
+      app.add_option("FILE", options.questions.files, "Files with one formula a line")->option_text("...");
+      return add_questions(app, options.questions);
+    case Command::Draw:
+      app.add_option("-o,--output", options.output, "A .svg, .png, .pdf or .dot file")->required()->option_text("FILE");
+      add_questions(app, options.questions);
+      add_witness();
+      app.add_option("--trace", options.trace, "Highlight a saved trace")->excludes("-p", "-n")->option_text("FILE");
+      app.add_flag("--all", options.graph.all, "Draw every valuation, the unreachable ones in grey");
+      app.add_option("--depth", options.graph.depth, "Draw only this many steps from the start, or from the trace")
+          ->check(count)
+          ->excludes("--all")
+          ->option_text("N");
+      app.add_flag("--alone", options.alone, "Draw the trace without the graph")->excludes("--all", "--depth");
+      app.add_option("--max-states", options.graph.most_states, "Refuse a larger graph (100)")
+          ->check(CLI::Range(1, 1'000'000))
+          ->option_text("N");
+      return;
+    case Command::Simulate:
+      app.add_option("-k,--steps", options.steps, "How many random steps to take (10)")->check(count)->option_text("N");
+      app.add_option("-c,--constraint", options.constraint, "Enter only states that satisfy this")
+          ->option_text("FORMULA");
+      app.add_option("--seed", options.seed, "Repeat an earlier random run")->check(count)->option_text("N");
+      app.add_flag("-i,--interactive", options.interactive, "Choose each step at a prompt");
+      return add_save();
+    case Command::Replay:
+      app.add_option("TRACE", options.trace, "A saved trace, or the JSON of a check")->required()->option_text(" ");
+  }
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(int argc, const char* const* argv) {
+  const std::array<std::tuple<Command, std::string, const char*>, 5> commands{{
+      {Command::Check, "check", "Check the properties given, or else those in the model"},
+      {Command::States, "states", "Count the states, and those that satisfy each formula"},
+      {Command::Draw, "draw", "Draw the state graph, or a counterexample"},
+      {Command::Simulate, "simulate", "Step through the model, at random or by choice"},
+      {Command::Replay, "replay", "Check a saved trace against the model"},
+  }};
+  Options options;
+  CLI::App app("quia checks a model and says why.", "quia");
+  app.set_version_flag("--version", "quia " QUIA_VERSION);
+  app.require_subcommand(1);
+  for (const auto& [command, name, summary] : commands) {
+    CLI::App& sub = *app.add_subcommand(name, summary);
+    if (argc < 2 || argv[1] != name) continue;
+    options.command = command;
+    sub.add_option("MODEL", options.model, "The model's file")->required()->option_text(" ");
+    add_own(command, sub, options);
+    add_common(sub, options);
+  }
+  try {
+    app.parse(argc, argv);
+    return options;
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    const bool chosen = !app.get_subcommands().empty();
+    throw Error({.message = chosen ? error.what() : "expected a command, as in `quia check MODEL`",
+                 .hint = "see `quia " + (chosen ? app.get_subcommands().front()->get_name() + " " : "") + "--help`"});
+  }
+}
+
+}  // namespace quia::cli

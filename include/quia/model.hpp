@@ -1,0 +1,109 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+
+#include "quia/results.hpp"
+
+namespace quia {
+
+struct Limits {
+  /// Zero for no limit.
+  double seconds = 0;
+  /// For the whole process. Zero for three quarters of the machine's memory.
+  std::size_t bytes = 0;
+  /// Set it, from any thread or a signal handler, to stop.
+  const std::atomic<bool>* cancel = nullptr;
+  /// Called many times a second with what is being done.
+  std::function<void(const std::string&)> progress;
+};
+
+struct LoadOptions {
+  /// An extension, such as "smv". If empty, the file's own.
+  std::string format;
+  /// Macros that override the file's #define.
+  std::vector<std::pair<std::string, std::string>> definitions;
+  /// A condition that replaces the initial states.
+  std::string initial;
+  Limits limits;
+};
+
+/// Properties, in any usual spelling. If there are none at all, those stored in the model are meant.
+struct Questions {
+  std::vector<std::string> files;
+  std::vector<std::string> texts;
+  /// Stored properties, each by its name or its number from 1.
+  std::vector<std::string> stored;
+  /// Whether a CTL property that holds is given a witness.
+  bool witness = false;
+};
+
+struct GraphOptions {
+  /// Every valuation, and not only the reachable ones.
+  bool all = false;
+  /// Only the states within this many steps of the start, or of the trace.
+  std::optional<std::size_t> depth;
+  std::size_t most_states = 100;
+  /// A run of the model to highlight.
+  const Trace* trace = nullptr;
+};
+
+class Walk;
+
+/// A loaded model. It keeps what one call has computed for the next, and shares nothing with other models.
+/// Calls throw Error for bad input, and Stopped if a limit leaves them with no answer at all.
+class Model {
+ public:
+  static Model load(const std::string& path, const LoadOptions& options = {});
+  /// `name` is shown in diagnostics, and its extension picks the language.
+  static Model from_text(const std::string& name, std::string text, const LoadOptions& options = {});
+  Model(Model&& other) noexcept;
+  Model& operator=(Model&& other) noexcept;
+  ~Model();
+
+  /// Limits run from when they are set, over all the calls that follow.
+  void set_limits(const Limits& limits);
+  [[nodiscard]] const std::vector<Diagnostic>& warnings() const;
+
+  CheckReport check(const Questions& questions = {});
+  /// Counts the states, and those that satisfy each CTL formula. Stored properties count only if they are named.
+  StatesReport states(const Questions& questions = {});
+  ReplayReport replay(const std::vector<Trace>& traces);
+  StateGraph graph(const GraphOptions& options = {});
+
+  struct State;
+
+ private:
+  friend class Walk;
+  explicit Model(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+/// Steps through a model, which must outlive it. It starts before the initial state.
+///
+/// A constraint is a condition on the state to be entered and on the inputs of the step. One that uses `next` is a
+/// condition on the step, as in TRANS. An empty one allows everything.
+class Walk {
+ public:
+  Walk(Model& model, std::uint64_t seed);
+  Walk(Walk&& other) noexcept;
+  Walk& operator=(Walk&& other) noexcept;
+  ~Walk();
+
+  /// Returns false if there is no such step.
+  bool step_at_random(const std::string& constraint = {});
+  /// Some of the possible steps, each as the changes that it makes.
+  std::vector<Step> options(std::size_t most, const std::string& constraint = {});
+  /// Takes one of the options last listed.
+  void choose(std::size_t option);
+  /// Returns false if there was no step to take back.
+  bool undo();
+  [[nodiscard]] Trace trace() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace quia

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string_view>
+
+#include "quia/results.hpp"
+
+/// Results as text, JSON, waveforms and pictures.
+namespace quia {
+
+struct TextStyle {
+  bool colour = false;
+  std::size_t width = 120;
+  /// Whether the middle of a long trace is shown too.
+  bool full = false;
+};
+
+std::string to_text(const Diagnostic& diagnostic, std::string_view severity, const TextStyle& style = {});
+std::string to_text(const Value& value);
+/// What a step changes, on one line.
+std::string to_text(const Step& step, const std::vector<Signal>& signals);
+std::string to_text(const Trace& trace, const TextStyle& style = {});
+/// A report's text leaves out its errors and warnings.
+std::string to_text(const CheckReport& report, const TextStyle& style = {});
+std::string to_text(const StatesReport& report, const TextStyle& style = {});
+std::string to_text(const ReplayReport& report, const TextStyle& style = {});
+
+std::string to_json(const Messages& messages);
+std::string to_json(const Messages& messages, const Trace& trace);
+std::string to_json(const CheckReport& report);
+std::string to_json(const StatesReport& report);
+std::string to_json(const ReplayReport& report);
+
+std::string to_vcd(const Trace& trace);
+std::string to_dot(const StateGraph& graph);
+/// A trace on its own, with the evidence that hangs on it.
+std::string to_dot(const Trace& trace, const std::vector<Evidence>& evidence, const std::string& title);
+
+/// These choose the format by the extension, replace the file whole or not at all, and throw Error.
+/// A trace is saved as .json or .vcd; a picture as .dot, or through Graphviz as .svg, .png or .pdf.
+void save_trace(const Trace& trace, const std::string& path);
+void save_picture(const std::string& dot, const std::string& path);
+/// The traces in a saved trace, or in the JSON of a check or a simulation.
+std::vector<Trace> load_traces(const std::string& path);
+
+}  // namespace quia

@@ -1,0 +1,21 @@
+add_library(quia_headers INTERFACE)
+target_include_directories(quia_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
+
+quia_layer(base)
+target_link_libraries(quia_base PUBLIC Boost::headers)
+quia_layer(dd USES base)
+quia_layer(circuit USES base LINKS ${CADICAL_LIBRARY})
+target_include_directories(quia_circuit SYSTEM PRIVATE ${CADICAL_INCLUDE_DIR})
+quia_layer(logic USES base)
+quia_layer(model USES logic)
+quia_layer(read USES model)
+quia_layer(encode USES model circuit)
+quia_layer(monitor USES encode)
+quia_layer(engine USES monitor dd)
+quia_layer(explain USES engine headers)
+quia_layer(report USES base headers LINKS nlohmann_json::nlohmann_json)
+quia_layer(api USES read explain report)
+
+# What a front end sees: the public headers and nothing else.
+add_library(quia INTERFACE)
+target_link_libraries(quia INTERFACE quia_headers $<LINK_ONLY:quia_api>)

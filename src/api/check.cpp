@@ -1,0 +1,188 @@
+#include <fmt/core.h>
+
+#include "api/state.hpp"
+#include "explain/narration.hpp"
+#include "explain/traces.hpp"
+#include "explain/verification.hpp"
+
+namespace quia {
+namespace {
+
+using Question = Property::Question;
+
+/// Leaves the error in the property, if one of its atoms can be undefined.
+void require_defined(Property& property, Engine& engine) {
+  try {
+    for (const Expr atom : property.error ? std::vector<Expr>{} : property.atoms())
+      engine.encoding().require_defined(atom);
+  } catch (const InputError& error) {
+    property.error = error.remark();
+  }
+}
+
+class Check {
+ public:
+  Check(Model::State& state, const Questions& questions, CheckReport& report)
+      : state_(state),
+        report_(report),
+        properties_(state.properties(questions, true)),
+        wants_witness_(questions.witness) {}
+
+  void run() {
+    std::vector<const Property*> sound;
+    std::vector<std::size_t> order;
+    const auto unplanned = state_.stopped_by([&] {
+      Engine& engine = state_.engine();
+      for (Property& property : properties_) {
+        require_defined(property, engine);
+        if (!property.error) sound.push_back(&property);
+      }
+      order = engine.plan(sound);
+    });
+    for (const Property& property : properties_) list(property, unplanned.value_or(""));
+    if (unplanned) {
+      report_.has_run = false;
+      return;
+    }
+    for (std::size_t done = 0; const std::size_t index : order) {
+      state_.budget.announce(fmt::format("checking property {} of {}", ++done, order.size()));
+      Verdict& verdict = report_.properties[sound[index] - properties_.data()];
+      verdict.reason = state_.stopped_by([&] { decide(*sound[index], verdict); }).value_or("");
+    }
+    look_for_runs();
+    look_for_dead_end();
+  }
+
+ private:
+  void list(const Property& property, const std::string& reason) {
+    report_.properties.push_back({.kind = property.kind,
+                                  .name = property.name,
+                                  .instance = property.instance,
+                                  .text = std::string(state_.sources.text(property.span)),
+                                  .result = property.error ? Result::Error : Result::Unknown,
+                                  .reason = property.error ? property.error->message : reason});
+    if (property.error) report_.errors.push_back(state_.located(*property.error));
+  }
+
+  void decide(const Property& property, Verdict& verdict) {
+    const Answer answer = state_.engine().check(property, wants_witness_);
+    if (answer.argument) {
+      verify(state_.system(), property, *answer.argument, state_.budget);
+      narrate(state_.system(), state_.sources, property, *answer.argument, verdict);
+      seen_fair_run_ |= property.question == Question::Linear ||
+                        (property.question == Question::Branching && state_.system().compassion.empty());
+    }
+    verdict.value = answer.value.value_or("");
+    verdict.result = answer.value ? Result::Computed : answer.holds ? Result::Holds : Result::Fails;
+  }
+
+  void warn(std::string message, std::string hint = {}, Span span = {}) {
+    report_.warnings.push_back(state_.located({span, std::move(message), std::move(hint)}));
+  }
+
+  void look_for_runs() {
+    const System& system = state_.system();
+    const auto ignores_compassion = [](const Property& each) {
+      return each.question != Question::Linear && each.question != Question::Invariant;
+    };
+    if (!system.compassion.empty() && std::ranges::any_of(properties_, ignores_compassion)) {
+      warn("CTL and COMPUTE ignore COMPASSION, as in NuSMV", "state the property in LTL",
+           system.compassion.front().trigger.span);
+    }
+    if (seen_fair_run_) return;
+    state_.budget.announce("looking for a fair run");
+    report_.has_run = false;
+    const auto reason = state_.stopped_by([&] {
+      Engine& engine = state_.engine();
+      if (!engine.has_initial_state())
+        return warn("the model has no initial state, so every property holds",
+                    "INIT, INVAR and the assignments contradict each other");
+      report_.has_run = engine.has_fair_run(true);
+      if (report_.has_run) return;
+      warn(fmt::format("the model has no fair run, so every {} property holds",
+                       engine.has_fair_run(false) ? "LTL" : "CTL and LTL"),
+           "every run comes to a dead end, or breaks a fairness constraint");
+    });
+    const auto holds = [](const Verdict& verdict) { return verdict.result == Result::Holds; };
+    if (reason && std::ranges::any_of(report_.properties, holds))
+      warn("it is not known whether the model has a fair run: " + *reason);
+  }
+
+  /// CTL and LTL pass over dead ends in silence, so a part of the time goes to finding one.
+  void look_for_dead_end() {
+    constexpr double least_seconds = 0.05;
+    if (state_.engine().encoding().machine().is_total()) return;
+    state_.budget.announce("looking for a dead end");
+    bool settled = false;
+    state_.stopped_by([&] {
+      std::optional<Run> run;
+      const double seconds = std::max(least_seconds, (state_.budget.elapsed() - start_) / 10);
+      if (!state_.budget.attempt(
+              Budget::unlimited, [&] { run = state_.engine().dead_end(); }, seconds))
+        return;
+      if (run) {
+        verify(state_.system(), *run, state_.budget);
+        report_.dead_end = trace_of(state_.system(), *run);
+        report_.dead_end->shortest = true;
+      }
+      settled = true;
+    });
+    if (report_.dead_end)
+      warn("the model can reach a dead end, a state with no successor", "CTL and LTL ignore the runs that end there");
+    if (!settled)
+      warn("a dead end was not ruled out; CTL and LTL ignore runs that end in one", "`quia states` counts them");
+  }
+
+  Model::State& state_;
+  CheckReport& report_;
+  std::vector<Property> properties_;
+  bool wants_witness_;
+  bool seen_fair_run_ = false;
+  double start_ = state_.budget.elapsed();
+};
+
+}  // namespace
+
+CheckReport Model::check(const Questions& questions) {
+  CheckReport report{{{}, warnings()}};
+  state_->guarded([&] { Check(*state_, questions, report).run(); });
+  return report;
+}
+
+StatesReport Model::states(const Questions& questions) {
+  StatesReport report{{{}, warnings()}};
+  state_->guarded([&] {
+    std::vector<Property> formulas = state_->properties(questions, false);
+    const auto attempt = [&](const std::function<void()>& job) {
+      report.reason = state_->stopped_by(job).value_or(report.reason);
+    };
+    attempt([&] {
+      Engine& engine = state_->engine();
+      state_->budget.announce("counting states");
+      const auto [reachable, initial, dead] = engine.count();
+      report.reachable = reachable.to_string();
+      report.initial = initial.to_string();
+      report.dead = dead.to_string();
+    });
+    for (Property& formula : formulas) {
+      StatesReport::Selection& set =
+          report.sets.emplace_back(StatesReport::Selection{std::string(state_->sources.text(formula.span))});
+      if (!formula.error && formula.question != Question::Branching) {
+        formula.error = {formula.span, "only a CTL formula stands for a set of states",
+                         "put A or E before each temporal operator"};
+      }
+      if (!report.reachable.empty())
+        attempt([&] {
+          require_defined(formula, state_->engine());
+          if (formula.error) return;
+          const auto [states, initial_states] = state_->engine().select(*formula.formula);
+          set.states = states.to_string();
+          set.initial_states = initial_states.to_string();
+        });
+      if (formula.error) report.errors.push_back(state_->located(*formula.error));
+    }
+  });
+  return report;
+}
+
+}  // namespace quia

@@ -1,0 +1,100 @@
+#include "api/state.hpp"
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "base/spelling.hpp"
+#include "base/text.hpp"
+
+namespace quia {
+namespace {
+
+constexpr const char* out_of_memory = "the machine's memory ran out";
+
+}  // namespace
+
+Engine& Model::State::engine() {
+  if (!engine_) {
+    budget.announce("encoding the model");
+    engine_ = std::make_unique<Engine>(reading->system, budget);
+  }
+  return *engine_;
+}
+
+Diagnostic Model::State::located(const Remark& remark) const {
+  const auto [file, line, column, line_text] = sources.position(remark.span);
+  const std::string_view marked = sources.text(remark.span);
+  const auto length = static_cast<int>(length_of(marked.substr(0, marked.find_first_of("\r\n"))));
+  return {std::string(file), line, column, length, std::string(line_text), remark.message, remark.hint};
+}
+
+std::vector<Property> Model::State::properties(const Questions& questions, bool stored_by_default) {
+  const std::vector<Property>& stored = reading->properties;
+  if (stored_by_default && questions.files.empty() && questions.texts.empty() && questions.stored.empty())
+    return stored;
+  std::vector<Property> asked;
+  for (const std::string& key : questions.stored) {
+    const std::size_t before = asked.size();
+    std::vector<std::string_view> names;
+    for (const Property& property : stored) {
+      names.emplace_back(property.name);
+      if (key == property.name || key == std::to_string(names.size())) asked.push_back(property);
+    }
+    if (asked.size() == before) {
+      throw InputError(
+          {}, fmt::format("no stored property has the name or number `{}`; the model has {}", key, stored.size()),
+          suggest_spelling(key, names));
+    }
+  }
+  for (const std::string& path : questions.files) {
+    for (const auto& [name, text] : split_property_file(sources, sources.add(path, read_file(path)))) {
+      asked.push_back(reading->read_property(text));
+      if (!name.empty()) asked.back().name = name;
+    }
+  }
+  for (std::size_t number = 1; const std::string& text : questions.texts) {
+    asked.push_back(reading->read_property(sources.add(fmt::format("<property {}>", number++), text)));
+  }
+  return asked;
+}
+
+Expr Model::State::condition(const std::string& text, const std::string& origin) {
+  const Property property = reading->read_property(sources.add(origin, text));
+  if (property.error) throw InputError(property.error->span, property.error->message, property.error->hint);
+  if (property.formula->is_temporal() || property.goal != nullptr)
+    throw InputError(property.span, "expected a condition with no temporal operator");
+  return property.formula->atom;
+}
+
+void Model::State::guarded(const std::function<void()>& job) const {
+  try {
+    on_deep_stack(job);
+  } catch (const InputError& error) {
+    throw Error(located(error.remark()));
+  } catch (const LimitReached& limit) {
+    throw Stopped(limit.what());
+  } catch (const std::bad_alloc&) {
+    throw Stopped(out_of_memory);
+  }
+}
+
+std::optional<std::string> Model::State::stopped_by(const std::function<void()>& job) {
+  std::string reason;
+  try {
+    budget.check();
+    job();
+    return std::nullopt;
+  } catch (const LimitReached& limit) {
+    reason = limit.what();
+  } catch (const std::bad_alloc&) {
+    reason = out_of_memory;
+  } catch (const std::logic_error& fault) {
+    reason = fmt::format("a fault in quia, which we would be glad to hear of: {}", fault.what());
+  } catch (const std::bad_optional_access&) {
+    reason = "a fault in quia, which we would be glad to hear of: a trace could not be completed";
+  }
+  if (engine_) engine_->release();
+  return reason;
+}
+
+}  // namespace quia

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/deep_stack.hpp"
+#include "engine/engine.hpp"
+#include "quia/model.hpp"
+#include "read/reader.hpp"
+
+namespace quia {
+
+struct Model::State {
+  Sources sources;
+  Budget budget;
+  std::unique_ptr<Reading> reading;
+  std::vector<Diagnostic> warnings;
+
+  /// Made when first needed, so that a limit that strikes meanwhile still leaves the properties to list.
+  Engine& engine();
+  [[nodiscard]] System& system() const { return reading->system; }
+  [[nodiscard]] Diagnostic located(const Remark& remark) const;
+
+  /// The properties that are asked about. Those that cannot be read hold their errors.
+  std::vector<Property> properties(const Questions& questions, bool stored_by_default);
+  /// A formula with no temporal operator. Throws InputError.
+  Expr condition(const std::string& text, const std::string& origin);
+
+  /// Runs the body of a public call: on the deep stack, and with internal exceptions made public.
+  void guarded(const std::function<void()>& job) const;
+  /// Runs a part of a call, and returns the reason if a limit or a fault in quia ended it.
+  std::optional<std::string> stopped_by(const std::function<void()>& job);
+
+ private:
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace quia

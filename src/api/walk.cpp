@@ -1,0 +1,80 @@
+#include <map>
+
+#include "api/state.hpp"
+#include "explain/simulator.hpp"
+#include "explain/traces.hpp"
+#include "explain/verification.hpp"
+
+namespace quia {
+
+struct Walk::State {
+  Model::State& model;
+  Simulator simulator;
+  std::vector<Move> listed;
+  std::map<std::string, Expr> constraints{{"", true_expr}};
+
+  Expr constraint(const std::string& text) {
+    if (!constraints.contains(text)) {
+      const Expr condition = model.condition(text, "<constraint>");
+      model.engine().encoding().require_defined(condition);
+      constraints[text] = condition;
+    }
+    return constraints[text];
+  }
+};
+
+Walk::Walk(Model& model, std::uint64_t seed) {
+  model.state_->guarded([&] {
+    Engine& engine = model.state_->engine();
+    state_ = std::make_unique<State>(State{*model.state_, Simulator(engine.encoding(), engine.stepper(), seed)});
+  });
+}
+
+Walk::Walk(Walk&& other) noexcept = default;
+Walk& Walk::operator=(Walk&& other) noexcept = default;
+Walk::~Walk() = default;
+
+bool Walk::step_at_random(const std::string& constraint) {
+  std::optional<Move> move;
+  state_->model.guarded([&] { move = state_->simulator.random_move(state_->constraint(constraint)); });
+  if (move) state_->simulator.take(*move);
+  state_->listed.clear();
+  return move.has_value();
+}
+
+std::vector<Step> Walk::options(std::size_t most, const std::string& constraint) {
+  std::vector<Step> steps;
+  state_->model.guarded([&] {
+    Stepper& stepper = state_->model.engine().stepper();
+    state_->listed = state_->simulator.moves(state_->constraint(constraint), most);
+    for (const auto& [from, to] : state_->listed) {
+      const Moment before = from.empty() ? Moment{} : stepper.decode(from);
+      steps.push_back(step_between(state_->model.system(), from.empty() ? nullptr : &before, stepper.decode(to)));
+    }
+  });
+  return steps;
+}
+
+void Walk::choose(std::size_t option) {
+  if (option >= state_->listed.size()) throw Error({.message = "there is no such option"});
+  state_->simulator.take(state_->listed[option]);
+  state_->listed.clear();
+}
+
+bool Walk::undo() {
+  state_->listed.clear();
+  return state_->simulator.undo();
+}
+
+Trace Walk::trace() const {
+  Trace trace;
+  state_->model.guarded([&] {
+    const Run run = state_->simulator.run();
+    Budget unlimited;  // the steps that a limit cut short are still worth having
+    if (!run.moments.empty()) verify(state_->model.system(), run, unlimited);
+    trace = trace_of(state_->model.system(), run);
+  });
+  return trace;
+}
+
+}  // namespace quia

@@ -1,0 +1,76 @@
+#include "base/budget.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <fstream>
+
+namespace quia {
+namespace {
+
+constexpr Budget::Work work_between_checks = 1 << 14;
+constexpr double seconds_between_surveys = 0.01;
+
+std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
+
+std::size_t resident_bytes() {
+  std::size_t mapped = 0;
+  std::size_t resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * page_size();
+}
+
+}  // namespace
+
+Budget::Budget(double seconds, std::size_t bytes, const std::atomic<bool>* cancel, Progress progress)
+    : seconds_(seconds > 0 ? seconds : forever),
+      bytes_(bytes > 0 ? bytes : static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_size() / 4 * 3),
+      cancel_(cancel),
+      progress_(std::move(progress)) {}
+
+double Budget::elapsed() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+bool Budget::expired() const {
+  return (cancel_ != nullptr && *cancel_) || elapsed() >= std::min(seconds_, allowance_.seconds);
+}
+
+bool Budget::has_room(std::size_t bytes) const { return resident_bytes() + bytes <= bytes_; }
+
+void Budget::require_room(std::size_t bytes) const {
+  if (!has_room(bytes)) throw LimitReached(fmt::format("the memory limit of {} MB was reached", bytes_ >> 20));
+}
+
+void Budget::check() {
+  if (cancel_ != nullptr && *cancel_) throw LimitReached("interrupted");
+  const double now = elapsed();
+  if (now >= seconds_) throw LimitReached(fmt::format("the time limit of {:g} s was reached", seconds_));
+  if (now >= next_survey_) {
+    next_survey_ = now + seconds_between_surveys;
+    require_room(0);
+    if (progress_) progress_(activity_);
+  }
+  if (passed(allowance_)) throw Abandoned{};
+  next_check_ = std::min(work_ + work_between_checks, allowance_.work);
+}
+
+bool Budget::attempt(Work allowance, const std::function<void()>& job, double seconds) {
+  struct Scope {
+    Allowance& current;
+    Allowance outer;
+    ~Scope() { current = outer; }
+  } const scope{allowance_, allowance_};
+  allowance_.work = std::min(allowance_.work, work_ + std::min(allowance, unlimited));
+  if (seconds != forever) allowance_.seconds = std::min(allowance_.seconds, elapsed() + seconds);
+  next_check_ = std::min(next_check_, allowance_.work);
+  try {
+    job();
+    return true;
+  } catch (const Abandoned&) {
+    if (passed(scope.outer)) throw;
+    return false;
+  }
+}
+
+}  // namespace quia

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/source.hpp"
+
+namespace quia {
+
+/// Throws InputError, at the place that names the file, if it cannot be read.
+std::string read_file(const std::string& path, Span named_at = {});
+
+/// Replaces the file whole or not at all. Throws InputError if it cannot.
+void write_file(const std::string& path, std::string_view bytes);
+
+/// Lower case, without the dot.
+std::string extension_of(const std::string& path);
+
+}  // namespace quia

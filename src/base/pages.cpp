@@ -1,0 +1,30 @@
+#include "base/pages.hpp"
+
+#include <sys/mman.h>
+
+#include <memory>
+#include <new>
+
+namespace quia {
+namespace {
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+}
+
+Pages::Pages(std::size_t bytes)
+    : bytes_(bytes + 2 * huge_page),
+      mapping_(mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)),
+      start_(mapping_) {
+  if (mapping_ == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
+  std::size_t room = bytes_;
+  std::align(huge_page, bytes, start_, room);
+}
+
+Pages::~Pages() { munmap(mapping_, bytes_); }
+
+void Pages::prefer_huge() const {
+#ifdef MADV_HUGEPAGE
+  madvise(mapping_, bytes_, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace quia

@@ -1,0 +1,141 @@
+#include "engine/engine.hpp"
+
+#include <numeric>
+
+#include "engine/symbolic/checker.hpp"
+
+namespace quia {
+namespace {
+
+using Question = Property::Question;
+
+std::size_t size_of(const Cones::Cone& cone) { return std::ranges::count(cone, true); }
+
+Cones::Cone united(Cones::Cone cone, const Cones::Cone& other) {
+  for (std::size_t id = 0; id < cone.size(); ++id) cone[id] = cone[id] || other[id];
+  return cone;
+}
+
+}  // namespace
+
+Engine::Engine(System& system, Budget& budget, std::size_t small_model)
+    : encoding_(system, budget), stepper_(encoding_), cones_(encoding_), small_model_(small_model) {}
+
+Engine::~Engine() = default;
+
+void Engine::release() { checker_.reset(); }
+
+Engine::Group Engine::group_for(std::vector<Lit> roots, bool with_justice) {
+  if (with_justice) {
+    roots.insert(roots.end(), encoding_.machine().justice.begin(), encoding_.machine().justice.end());
+    for (const auto& [trigger, response] : encoding_.system().compassion) {
+      roots.insert(roots.end(), {encoding_.predicate(trigger.condition), encoding_.predicate(response.condition)});
+    }
+  }
+  Cones::Cone cone = cones_.of(roots);
+  if (encoding_.machine().state.size() <= small_model_) cone.assign(cone.size(), true);
+  return {std::move(cone), with_justice, std::move(roots)};
+}
+
+Engine::Group Engine::whole_model() {
+  Group group = group_for({}, true);
+  group.cone.assign(group.cone.size(), true);
+  return group;
+}
+
+std::vector<std::size_t> Engine::plan(const std::vector<const Property*>& properties) {
+  std::vector<Group> own;
+  for (const Property* property : properties) {
+    std::vector<Lit> roots;
+    for (const Expr atom : property->atoms()) roots.push_back(encoding_.predicate(atom));
+    own.push_back(group_for(std::move(roots), property->question != Question::Invariant));
+    encoding_.budget().spend(encoding_.circuit().size() / 4);
+  }
+  std::vector<std::size_t> sizes;
+  for (const Group& group : own) sizes.push_back(size_of(group.cone));
+  std::vector<std::size_t> order(properties.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) { return sizes[index]; });
+
+  // A property joins a group if that makes neither cone much larger: a second exploration would cost more.
+  groups_.clear();
+  group_of_.clear();
+  std::vector<std::size_t> founders;
+  for (const std::size_t index : order) {
+    std::size_t group = 0;
+    for (; group < groups_.size(); ++group) {
+      const std::size_t joint = size_of(united(groups_[group].cone, own[index].cone));
+      if (joint <= founders[group] + founders[group] / 4 + 4 && joint <= sizes[index] * 3 / 2 + 8) break;
+    }
+    if (group == groups_.size()) {
+      groups_.push_back({own[index].cone});
+      founders.push_back(sizes[index]);
+    }
+    Group& joined = groups_[group];
+    joined.cone = united(joined.cone, own[index].cone);
+    joined.with_justice |= own[index].with_justice;
+    joined.roots.insert(joined.roots.end(), own[index].roots.begin(), own[index].roots.end());
+    group_of_[properties[index]] = group;
+  }
+  // Small cones and plain questions go first, so that a limit finds as many verdicts as may be.
+  std::ranges::sort(order, {}, [&](std::size_t index) {
+    return std::tuple(groups_.size() - group_of_[properties[index]], properties[index]->question != Question::Invariant,
+                      index);
+  });
+  return order;
+}
+
+symbolic::Checker& Engine::checker_for(const Group& group) {
+  if (!checker_ || current_.cone != group.cone || current_.with_justice != group.with_justice ||
+      current_.roots != group.roots) {
+    checker_.reset();
+    checker_ = symbolic::Checker::make(encoding_, stepper_, cones_.slice(group.cone, group.with_justice), group.roots);
+    current_ = group;
+  }
+  return *checker_;
+}
+
+/// Every cone holds all that can block a run, so the one at hand will do.
+symbolic::Checker& Engine::any_checker(bool with_justice) {
+  const bool has_fairness = !encoding_.system().justice.empty() || !encoding_.system().compassion.empty();
+  if (checker_ && (current_.with_justice || !with_justice || !has_fairness)) return *checker_;
+  return checker_for(group_for({}, with_justice));
+}
+
+bool Engine::has_initial_state() {
+  if (!has_initial_state_) has_initial_state_ = stepper_.start({}).has_value();
+  return *has_initial_state_;
+}
+
+Answer Engine::check(const Property& property, bool wants_witness) {
+  if (has_initial_state()) return checker_for(groups_[group_of_.at(&property)]).check(property, wants_witness);
+  if (property.question == Question::Least) return {.value = "infinity"};
+  return property.question == Question::Most ? Answer{.value = "undefined"} : Answer{};
+}
+
+bool Engine::has_fair_run(bool compassion) {
+  compassion &= !encoding_.system().compassion.empty();
+  if (!has_initial_state()) return false;
+  return (encoding_.machine().is_total() && encoding_.machine().justice.empty() && !compassion) ||
+         any_checker(true).has_fair_run(compassion);
+}
+
+std::optional<Run> Engine::dead_end() {
+  if (encoding_.machine().is_total() || !has_initial_state()) return std::nullopt;
+  return any_checker(false).dead_end();
+}
+
+Engine::Counts Engine::count() {
+  symbolic::Space& space = checker_for(whole_model()).explored();
+  const dd::Bdd dead = space.is_total() ? space.none() : space.universe() - space.predecessors(space.universe());
+  return {space.count(space.universe()), space.count(space.initial()), space.count(dead)};
+}
+
+Engine::Selection Engine::select(const Formula& ctl) {
+  symbolic::Checker& checker = checker_for(whole_model());
+  const symbolic::Space& space = checker.explored();
+  const dd::Bdd states = checker.ctl().where(ctl);
+  return {space.count(states), space.count(states & space.initial())};
+}
+
+}  // namespace quia

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <concepts>
+#include <optional>
+#include <vector>
+
+#include "base/budget.hpp"
+#include "logic/expression.hpp"
+
+namespace quia::fixpoint {
+
+template <class Set>
+concept StateSet = std::regular<Set> && requires(Set a, const Set& b) {
+  { a& b } -> std::same_as<Set>;
+  { a | b } -> std::same_as<Set>;
+  { a - b } -> std::same_as<Set>;
+  { b.empty() } -> std::same_as<bool>;
+  { b.intersects(b) } -> std::same_as<bool>;
+};
+
+/// Sets of states, with images. All temporal reasoning is written over this, once.
+///
+/// The universe holds every reachable state, and is closed under successors. Predecessors are taken within it.
+/// A justice condition is about a step; its images follow only the steps that meet it.
+template <class Space, class Set = typename Space::Set>
+concept StateSpace = StateSet<Set> && requires(Space& space, const Set& set, Expr atom, std::size_t justice) {
+  { space.none() } -> std::convertible_to<Set>;
+  { space.universe() } -> std::convertible_to<Set>;
+  { space.initial() } -> std::convertible_to<Set>;
+  { space.satisfying(atom) } -> std::same_as<Set>;
+  { space.successors(set) } -> std::same_as<Set>;
+  { space.predecessors(set) } -> std::same_as<Set>;
+  /// The first set, and all that is joined to it by paths inside the second.
+  { space.descendants(set, set) } -> std::same_as<Set>;
+  { space.ancestors(set, set) } -> std::same_as<Set>;
+  /// The states of the set that start an infinite path inside it.
+  { space.lasting(set) } -> std::same_as<Set>;
+  { space.justice_count() } -> std::same_as<std::size_t>;
+  { space.just_successors(justice, set) } -> std::same_as<Set>;
+  { space.just_predecessors(justice, set) } -> std::same_as<Set>;
+  /// Whether a step's two states settle if it meets the condition, whatever its event and inputs.
+  { space.is_settled_by_states(justice) } -> std::same_as<bool>;
+  /// One state of the first set, close to the single state that is the second, if that is not empty.
+  { space.pick(set, set) } -> std::same_as<Set>;
+  /// Some set that holds the first and lies inside the second, and is cheap to work with.
+  { space.between(set, set) } -> std::same_as<Set>;
+  /// The memory that a set takes, in units of about 16 bytes.
+  { space.weight(set) } -> std::same_as<std::size_t>;
+  { space.is_total() } -> std::same_as<bool>;
+  { space.budget() } -> std::same_as<Budget&>;
+};
+
+/// A path or lasso, each of whose sets is one state.
+template <class Set>
+struct Path {
+  std::vector<Set> states;
+  /// The justice condition that the step from a state must be seen to meet, if any. It may be shorter than `states`.
+  std::vector<std::optional<std::size_t>> duties;
+  std::optional<std::size_t> loop;
+
+  /// `rest` starts with this path's last state.
+  void append(const Path& rest) {
+    const std::size_t joint = states.size() - 1;
+    duties.resize(joint);
+    duties.insert(duties.end(), rest.duties.begin(), rest.duties.end());
+    states.insert(states.end(), rest.states.begin() + 1, rest.states.end());
+    if (rest.loop) loop = joint + *rest.loop;
+  }
+};
+
+}  // namespace quia::fixpoint

@@ -1,0 +1,212 @@
+#include "engine/symbolic/checker.hpp"
+
+#include "engine/fixpoint/delays.hpp"
+#include "engine/symbolic/description.hpp"
+#include "logic/fragments.hpp"
+#include "model/run_truth.hpp"
+
+namespace quia::symbolic {
+namespace {
+
+using Question = Property::Question;
+using Path = fixpoint::Path<Bdd>;
+
+/// The work that is granted to what only improves an answer.
+constexpr Budget::Work polishing = 1 << 21;
+constexpr Budget::Work first_allowance = 1 << 17;
+/// Exploring gets more than a property does, since it resumes where it stopped and serves all properties.
+constexpr Budget::Work exploring_share = 8;
+
+}  // namespace
+
+Checker::Checker(Encoding& encoding, Stepper& stepper, const Machine& machine, const std::vector<Lit>& roots,
+                 const VariableOrder& order)
+    : encoding_(encoding),
+      stepper_(stepper),
+      budget_(encoding.budget()),
+      diagrams_(encoding, order, roots),
+      space_(diagrams_, machine),
+      wave_(space_, fixpoint::Direction::Forward, space_.initial(), space_.universe()),
+      reached_(space_.initial()),
+      ctl_(space_) {}
+
+std::unique_ptr<Checker> Checker::make(Encoding& encoding, Stepper& stepper, const Machine& machine,
+                                       const std::vector<Lit>& roots) {
+  const std::vector<VariableOrder> orders = structural_orders(encoding, machine, roots);
+  std::unique_ptr<Checker> checker;
+  for (Budget::Work allowance = 4 * first_allowance + 20 * encoding.circuit().size();; allowance *= 4) {
+    for (const VariableOrder& order : orders) {
+      const auto build = [&] { checker = std::make_unique<Checker>(encoding, stepper, machine, roots, order); };
+      if (encoding.budget().attempt(orders.size() == 1 ? Budget::unlimited : allowance, build)) return checker;
+    }
+  }
+}
+
+void Checker::explore() {
+  if (explored_) return;
+  if (space_.is_interleaved() && !wave_.closed()) {
+    space_.close(reached_, space_.universe(), true);
+  } else {
+    while (!wave_.closed()) {
+      wave_.advance();
+    }
+    reached_ = wave_.seen();
+  }
+  ctl_.emplace(space_);
+  space_.confine(reached_);
+  explored_ = true;
+}
+
+Space& Checker::explored() {
+  explore();
+  return space_;
+}
+
+template <class Job>
+auto Checker::solve(const Job& job) {
+  std::optional<decltype(job())> result;
+  for (Budget::Work allowance = first_allowance; !result; allowance *= 2) {
+    const Budget::Work start = budget_.work();
+    const Budget::Work due = exploring_share * allowance;
+    if (exploring_ < due) budget_.attempt(due - exploring_, [&] { explore(); });
+    exploring_ += budget_.work() - start;
+    budget_.attempt(explored_ ? Budget::unlimited : allowance, [&] { result = job(); });
+  }
+  return std::move(*result);
+}
+
+Answer Checker::check(const Property& property, bool wants_witness) {
+  const Formula& formula = *property.formula;
+  ctl_->forget_heavy_sets();
+  Answer answer;
+  switch (property.question) {
+    case Question::Invariant: answer.argument = refute_invariant(formula); break;
+    case Question::Linear: answer.argument = refute_linear(formula); break;
+    case Question::Branching: answer.argument = realized(argue(formula, false), space_); break;
+    default: {
+      explore();
+      const Bdd start = ctl_->where(formula);
+      const Bdd goal = ctl_->where(*property.goal);
+      const bool least = property.question == Question::Least;
+      answer.value = least ? fixpoint::least_delay(space_, *ctl_, start, goal)
+                           : fixpoint::greatest_delay(space_, *ctl_, start, goal);
+    }
+  }
+  answer.holds = !answer.argument;
+  if (answer.holds && wants_witness && property.question == Question::Branching)
+    answer.argument = realized(argue(formula, true), space_);
+  return answer;
+}
+
+std::optional<Checker::Reasons> Checker::argue(const Formula& ctl, bool wanted) {
+  return solve([&] { return fixpoint::Arguing(space_, *ctl_, wave_).argue(space_.initial(), ctl, wanted); });
+}
+
+std::optional<Argument> Checker::refute_invariant(const Formula& atom) {
+  const Expressions::Node& node = encoding_.system().expressions[atom.atom];
+  const bool of_steps = node.uses_input || node.uses_next;
+  const Lit violated = ~encoding_.predicate(atom.atom);
+  std::optional<Space> steps;
+  Path path = solve([&] {
+    if (of_steps) steps = space_.with_justice({violated});
+    const Bdd bad = !of_steps                     ? space_.universe() - space_.satisfying(atom.atom)
+                    : steps->justice_count() == 0 ? space_.predecessors(space_.universe())
+                                                  : steps->just_predecessors(0, space_.universe());
+    return fixpoint::shortest_path(space_, wave_, bad, space_.universe());
+  });
+  if (path.states.empty()) return std::nullopt;
+  const std::size_t last = path.states.size() - 1;
+  if (of_steps) {
+    const Bdd state = path.states.back();
+    const bool any_step = steps->justice_count() == 0;
+    const Bdd after = any_step ? space_.successors(state) : steps->just_successors(0, state);
+    path.append({{state, space_.pick(after, state)}, {any_step ? std::nullopt : std::optional<std::size_t>(0)}});
+  }
+  return realized(Reasons{.run = std::move(path), .claims = {{&atom, false, last, last}}, .shortest = true},
+                  of_steps ? *steps : space_);
+}
+
+std::optional<Argument> Checker::refute_linear(const Formula& ltl) {
+  System& system = encoding_.system();
+  const auto of_steps = [&](Expr atom) {
+    return system.expressions[atom].uses_input || system.expressions[atom].uses_next;
+  };
+  const bool plain = system.compassion.empty() && std::ranges::none_of(atoms_of(ltl), of_steps);
+  const Formula* ctl = plain ? as_ctl(system.formulas, ltl) : nullptr;
+  if (ctl == nullptr) return refute_by_tableau(ltl);
+  const std::optional<Reasons> reasons = argue(*ctl, false);
+  std::optional<Argument> shortest;
+  if (reasons && !reasons->shortest && is_safety(ltl))
+    budget_.attempt(polishing, [&] { shortest = refute_by_tableau(ltl); });
+  return shortest ? shortest : realized(reasons, space_);
+}
+
+std::optional<Argument> Checker::refute_by_tableau(const Formula& ltl) {
+  const Monitor monitor = violations_of(ltl, encoding_);
+  const bool finite = is_safety(ltl) && monitor.done != false_lit;
+  std::optional<Space> product;
+  Path path = solve([&] {
+    product = space_.beside(monitor);
+    if (finite) {
+      const Bdd done = diagrams_.build(monitor.done) & space_.universe();
+      Path found = fixpoint::shortest_path(*product, product->initial(), done, product->universe());
+      if (found.states.empty() || ctl_->fair().intersects(found.states.back())) return found;
+      return fixpoint::shortest_path(*product, product->initial(), done & ctl_->fair(), product->universe());
+    }
+    if (explored_) product->confine(product->descendants(product->initial(), product->universe()));
+    const Bdd region = fixpoint::fairly_lasting(*product, product->universe());
+    return region.intersects(product->initial()) ? fixpoint::LassoSearch(*product, region).from(product->initial())
+                                                 : Path{};
+  });
+  if (path.states.empty()) return std::nullopt;
+  std::optional<Argument> argument =
+      realized(Reasons{.run = std::move(path), .shortest = finite}, *product, encoding_.circuit().all(monitor.rules));
+  // The monitor learns of a violation one step late, unless it is the step itself that violates.
+  if (Run shorter = argument->run; finite && shorter.moments.size() > 1) {
+    shorter.moments.pop_back();
+    if (truth_on(encoding_.system(), shorter, ltl) == false) argument->run = std::move(shorter);
+  }
+  return argument;
+}
+
+bool Checker::has_fair_run(bool compassion) {
+  if (compassion) return refute_by_tableau(*encoding_.system().formulas.atom(false_expr)).has_value();
+  return solve([&] { return !ctl_->some_fair(space_.initial()).empty(); });
+}
+
+std::optional<Run> Checker::dead_end() {
+  Path path = solve([&] {
+    const Bdd dead = space_.universe() - space_.predecessors(space_.universe());
+    return fixpoint::shortest_path(space_, wave_, dead, space_.universe());
+  });
+  if (path.states.empty()) return std::nullopt;
+  return realized(Reasons{std::move(path)}, space_)->run;
+}
+
+std::optional<Argument> Checker::realized(const std::optional<Reasons>& reasons, const Space& space, Lit always,
+                                          const Frame* first) {
+  if (!reasons) return std::nullopt;
+  const Path& path = reasons->run;
+  Sketch sketch{.loop = path.loop, .always = always};
+  for (const dd::Variable variable : space.variables()) sketch.bits.push_back(diagrams_.bit(variable));
+  for (std::size_t step = 0; step < path.states.size(); ++step) {
+    Sketch::Point& point = sketch.points.emplace_back();
+    const std::vector<bool> values = space.values(path.states[step]);
+    for (const dd::Variable variable : space.variables()) point.values.push_back(values[variable]);
+    if (step < path.duties.size() && path.duties[step]) point.duty = space.justice_condition(*path.duties[step]);
+  }
+  auto [run, frames] = complete(sketch, encoding_, stepper_, first);
+  Argument argument{.run = std::move(run), .claims = reasons->claims, .shortest = reasons->shortest};
+  for (const auto& [claim, branch] : reasons->branches) {
+    argument.branches.push_back({claim, *realized(branch, space, always, &frames[claim.first])});
+  }
+  for (const auto& [claim, until, states] : reasons->closures) {
+    std::optional<Description> description;
+    if (const std::optional<Bdd>& set = states)
+      budget_.attempt(polishing, [&] { description = describe(space, *set); });
+    argument.closures.push_back({claim, until, std::move(description)});
+  }
+  return argument;
+}
+
+}  // namespace quia::symbolic

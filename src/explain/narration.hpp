@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/answer.hpp"
+#include "model/property.hpp"
+#include "model/system.hpp"
+#include "quia/results.hpp"
+
+namespace quia {
+
+/// Gives a verdict its trace and evidence, in the words of the property.
+void narrate(const System& system, const Sources& sources, const Property& property, const Argument& argument,
+             Verdict& verdict);
+
+StateSet state_set_of(const System& system, const Description& description);
+
+}  // namespace quia

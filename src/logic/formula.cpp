@@ -1,0 +1,68 @@
+#include "logic/formula.hpp"
+
+namespace quia {
+
+const Formula* Formulas::make(Formula formula) {
+  const bool temporal = formula.connective == Connective::Until || formula.connective == Connective::Since;
+  formula.has_quantifier = formula.quantifier != Quantifier::None;
+  formula.has_linear = temporal && !formula.has_quantifier;
+  formula.has_future = formula.connective == Connective::Until;
+  formula.has_past = formula.connective == Connective::Since;
+  for (const Formula* operand : {formula.left, formula.right}) {
+    if (operand == nullptr) continue;
+    formula.has_quantifier |= operand->has_quantifier;
+    formula.has_linear |= operand->has_linear;
+    formula.has_future |= operand->has_future;
+    formula.has_past |= operand->has_past;
+  }
+  const auto id_of = [](const Formula* operand) { return operand != nullptr ? operand->id : 0; };
+  const auto shape =
+      static_cast<std::uint32_t>(formula.connective) << 2 | static_cast<std::uint32_t>(formula.quantifier);
+  const std::array key{shape,           formula.window.low,  formula.window.high,
+                       formula.atom.id, id_of(formula.left), id_of(formula.right)};
+  formula.id = ids_.try_emplace(key, ids_.size()).first->second;
+  return &formulas_.emplace_back(formula);
+}
+
+const Formula* Formulas::atom(Expr expr, Span span) { return make({.atom = expr, .span = span}); }
+
+const Formula* Formulas::negation(const Formula* a) {
+  if (a->connective == Connective::Atom && a->atom == false_expr) return truth();
+  return make({.connective = Connective::Not, .left = a});
+}
+
+const Formula* Formulas::until(Quantifier quantifier, const Formula* a, const Formula* b, Window window) {
+  return make({.connective = Connective::Until, .quantifier = quantifier, .window = window, .left = a, .right = b});
+}
+
+const Formula* Formulas::release(Quantifier quantifier, const Formula* a, const Formula* b, Window window) {
+  const Quantifier dual = quantifier == Quantifier::All    ? Quantifier::Some
+                          : quantifier == Quantifier::Some ? Quantifier::All
+                                                           : Quantifier::None;
+  return negation(until(dual, negation(a), negation(b), window));
+}
+
+const Formula* Formulas::since(const Formula* a, const Formula* b, Window window) {
+  return make({.connective = Connective::Since, .window = window, .left = a, .right = b});
+}
+
+const Formula* Formulas::written_at(const Formula* formula, Span span) {
+  Formula& copy = formulas_.emplace_back(*formula);
+  copy.span = span;
+  return &copy;
+}
+
+std::vector<Expr> atoms_of(const Formula& formula) {
+  std::vector<Expr> atoms;
+  HashSet<std::uint32_t> seen;
+  for (std::vector<const Formula*> pending{&formula}; !pending.empty();) {
+    const Formula* each = pending.back();
+    pending.pop_back();
+    if (each == nullptr || !seen.insert(each->id).second) continue;
+    if (each->connective == Connective::Atom) atoms.push_back(each->atom);
+    pending.insert(pending.end(), {each->right, each->left});
+  }
+  return atoms;
+}
+
+}  // namespace quia

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <deque>
+#include <limits>
+
+#include "logic/expression.hpp"
+
+namespace quia {
+
+/// A number of steps from `low` to `high`, both included.
+struct Window {
+  static constexpr std::uint32_t unbounded = std::numeric_limits<std::uint32_t>::max();
+  std::uint32_t low = 0;
+  std::uint32_t high = unbounded;
+
+  static constexpr Window one_step() { return {1, 1}; }
+  [[nodiscard]] bool bounded() const { return high != unbounded; }
+  /// The same window, seen from one step further on.
+  [[nodiscard]] Window advanced() const { return {low == 0 ? 0 : low - 1, bounded() ? high - 1 : high}; }
+  bool operator==(const Window&) const = default;
+};
+
+/// None for LTL.
+enum class Quantifier : std::uint8_t { None, All, Some };
+
+/// `a Until b` holds if b holds at a step inside the window, and a at every step before that one. Since is its mirror
+/// image. All other temporal operators are spelt with these two: X is an until with a window of one step, and G is
+/// not eventually not.
+enum class Connective : std::uint8_t { Atom, Not, And, Or, Until, Since };
+
+struct Formula {
+  Connective connective = Connective::Atom;
+  Quantifier quantifier = Quantifier::None;
+  Window window;
+  Expr atom;
+  const Formula* left = nullptr;  // also the operand of Not
+  const Formula* right = nullptr;
+  /// The user's words for this very formula, or nowhere if it arose from rewriting.
+  Span span;
+  /// Equal for formulas that differ only in their spans.
+  std::uint32_t id = 0;
+
+  bool has_quantifier = false;
+  bool has_linear = false;  // a temporal operator with no quantifier
+  bool has_future = false;
+  bool has_past = false;
+
+  [[nodiscard]] bool is_temporal() const { return has_future || has_past; }
+  [[nodiscard]] bool is_true() const { return connective == Connective::Atom && atom == true_expr; }
+};
+
+/// Makes formulas and owns them.
+class Formulas {
+ public:
+  const Formula* atom(Expr expr, Span span = {});
+  const Formula* truth() { return atom(true_expr); }
+  const Formula* negation(const Formula* a);
+  const Formula* both(const Formula* a, const Formula* b) {
+    return make({.connective = Connective::And, .left = a, .right = b});
+  }
+  const Formula* either(const Formula* a, const Formula* b) {
+    return make({.connective = Connective::Or, .left = a, .right = b});
+  }
+  const Formula* until(Quantifier quantifier, const Formula* a, const Formula* b, Window window = {});
+  const Formula* release(Quantifier quantifier, const Formula* a, const Formula* b, Window window = {});
+  const Formula* since(const Formula* a, const Formula* b, Window window = {});
+  const Formula* written_at(const Formula* formula, Span span);
+
+ private:
+  const Formula* make(Formula formula);
+
+  std::deque<Formula> formulas_;
+  HashMap<std::array<std::uint32_t, 6>, std::uint32_t> ids_;
+};
+
+/// The atoms under a formula, each once.
+std::vector<Expr> atoms_of(const Formula& formula);
+
+}  // namespace quia

@@ -1,0 +1,120 @@
+#include "model/run_truth.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "model/evaluator.hpp"
+
+namespace quia {
+namespace {
+
+/// Kleene's three values, so that conjunction is the minimum.
+enum Truth : std::uint8_t { no, perhaps, yes };
+
+/// A truth value for each position. From `start` on they repeat for ever, with the length of the run's loop.
+struct Timeline {
+  std::vector<Truth> values;
+  std::size_t start = 0;
+
+  [[nodiscard]] Truth at(std::size_t position) const {
+    return values[position < values.size() ? position : start + (position - start) % (values.size() - start)];
+  }
+};
+
+/// Model checking a path (Markey and Schnoebelen, CONCUR 2003). A finite run is a lasso whose loop is one unknown
+/// moment.
+class PathChecker {
+ public:
+  PathChecker(const System& system, const Run& run)
+      : system_(system),
+        run_(run),
+        evaluator_(system.expressions),
+        start_(run.loop.value_or(run.moments.size())),
+        period_(run.loop ? run.moments.size() - 1 - *run.loop : 1) {}
+
+  const Timeline& operator()(const Formula& formula) {
+    if (const auto known = timelines_.find(formula.id); known != timelines_.end()) return known->second;
+    Timeline timeline = compute(formula);
+    return timelines_[formula.id] = std::move(timeline);
+  }
+
+ private:
+  template <class ValueAt>
+  [[nodiscard]] Timeline tabulate(std::size_t start, const ValueAt& value_at) const {
+    Timeline timeline{std::vector<Truth>(start + period_), start};
+    for (std::size_t position = 0; position < start + period_; ++position)
+      timeline.values[position] = value_at(position);
+    return timeline;
+  }
+
+  Truth atom_at(Expr atom, std::size_t position) {
+    const Expressions::Node& node = system_.expressions[atom];
+    const std::size_t needed = position + (node.uses_input || node.uses_next ? 1 : 0);
+    if (node.op == Op::Constant) return atom == true_expr ? yes : no;
+    if (needed >= run_.moments.size()) return perhaps;
+    evaluator_.at(run_.moments[position], run_.moments[needed].values);
+    return evaluator_.holds(atom) ? yes : no;
+  }
+
+  Timeline compute(const Formula& formula) {
+    if (formula.connective == Connective::Atom) {
+      return tabulate(start_, [&](std::size_t at) { return atom_at(formula.atom, at); });
+    }
+    const Timeline& a = (*this)(*formula.left);
+    if (formula.connective == Connective::Not) {
+      return tabulate(a.start, [&](std::size_t at) { return static_cast<Truth>(yes - a.at(at)); });
+    }
+    const Timeline& b = (*this)(*formula.right);
+    const std::size_t start = std::max(a.start, b.start);
+    if (formula.connective == Connective::And || formula.connective == Connective::Or) {
+      const bool least = formula.connective == Connective::And;
+      return tabulate(
+          start, [&](std::size_t at) { return least ? std::min(a.at(at), b.at(at)) : std::max(a.at(at), b.at(at)); });
+    }
+    const bool future = formula.connective == Connective::Until;
+    Timeline result = formula.window.bounded() ? b : future ? until(a, b, start) : since(a, b, start);
+    const auto one_step_away = [&](std::size_t at) {
+      return future ? result.at(at + 1) : at == 0 ? no : result.at(at - 1);
+    };
+    // A window is unrolled from its far end: first the steps at which b may hold, then those before it opens.
+    for (std::size_t step = formula.window.bounded() ? formula.window.high : formula.window.low; step > 0; --step) {
+      const bool open = step > formula.window.low;
+      result = tabulate(std::max(start, result.start + (future ? 0 : 1)), [&](std::size_t at) {
+        return std::max(open ? b.at(at) : no, std::min(a.at(at), one_step_away(at)));
+      });
+    }
+    return result;
+  }
+
+  [[nodiscard]] Timeline until(const Timeline& a, const Timeline& b, std::size_t start) const {
+    Timeline result{std::vector<Truth>(start + period_, no), start};
+    for (int turn = 0; turn < 2; ++turn) {
+      for (std::size_t at = start + period_; at-- > 0;)
+        result.values[at] = std::max(b.at(at), std::min(a.at(at), result.at(at + 1)));
+    }
+    return result;
+  }
+
+  /// One more turn of the loop lets the past settle.
+  [[nodiscard]] Timeline since(const Timeline& a, const Timeline& b, std::size_t start) const {
+    Truth before = no;
+    return tabulate(start + period_,
+                    [&](std::size_t at) { return before = std::max(b.at(at), std::min(a.at(at), before)); });
+  }
+
+  const System& system_;
+  const Run& run_;
+  Evaluator evaluator_;
+  std::size_t start_;
+  std::size_t period_;
+  std::map<std::uint32_t, Timeline> timelines_;
+};
+
+}  // namespace
+
+std::optional<bool> truth_on(const System& system, const Run& run, const Formula& ltl) {
+  const Truth truth = PathChecker(system, run)(ltl).at(0);
+  return truth == perhaps ? std::nullopt : std::optional(truth == yes);
+}
+
+}  // namespace quia

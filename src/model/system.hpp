@@ -1,0 +1,78 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "logic/formula.hpp"
+#include "model/domain.hpp"
+
+namespace quia {
+
+struct Variable {
+  /// An input has a value during a step, and is no part of the state. A frozen variable keeps its first value.
+  enum class Role : std::uint8_t { State, Frozen, Input };
+
+  std::string name;
+  Domain domain;
+  Role role = Role::State;
+  Span span;
+
+  [[nodiscard]] bool is_input() const { return role == Role::Input; }
+};
+
+/// The variable takes the value, or any one of a set. Assignments that apply together have no cycle among them, so
+/// they can always be met.
+struct Assignment {
+  VariableId variable;
+  Expr value;
+  Span span;
+};
+
+struct Constraint {
+  Expr condition;
+  Span span;
+};
+
+struct Restrictions {
+  std::vector<Assignment> assignments;
+  std::vector<Constraint> constraints;
+};
+
+/// One way to take a step. Its assignments give next values.
+struct Event {
+  std::string name;
+  Restrictions step;
+};
+
+/// If the trigger holds again and again, so does the response.
+struct Compassion {
+  Constraint trigger;
+  Constraint response;
+};
+
+/// A transition system over finite-domain variables. Each step is by one event. A variable that some event assigns
+/// keeps its value under the others; one that none assigns is free.
+struct System {
+  Expressions expressions;
+  Formulas formulas;
+  std::vector<std::string> symbols;
+  std::vector<Variable> variables;
+
+  Restrictions initially;
+  Restrictions always;
+  std::vector<Constraint> every_step;
+  std::vector<Event> events;
+
+  /// Each holds again and again on a fair run. They may speak of the step that leaves a state.
+  std::vector<Constraint> justice;
+  std::vector<Compassion> compassion;
+
+  Expr expression_for(VariableId variable);
+  /// For each variable, whether it keeps its value in a step that does not assign it.
+  [[nodiscard]] std::vector<bool> inertial_variables() const;
+  /// A value as it is written.
+  [[nodiscard]] std::string text(Type type, const Integer& value) const;
+  [[nodiscard]] std::string text(const Domain& domain) const;
+};
+
+}  // namespace quia

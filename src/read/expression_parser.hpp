@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+
+#include "read/tokenizer.hpp"
+
+namespace quia {
+
+/// Precedence climbing (Pratt, POPL 1973), driven by the stream's grammar. Throws InputError.
+class ExpressionParser {
+ public:
+  /// Whether the model declares a name. Such a name is an atom, even if it spells an operator, unless an operand
+  /// follows.
+  using IsDeclared = std::function<bool(std::string_view)>;
+
+  ExpressionParser(TokenStream& tokens, SyntaxArena& arena, IsDeclared is_declared = {})
+      : tokens_(tokens), arena_(arena), is_declared_(std::move(is_declared)) {}
+  virtual ~ExpressionParser() = default;
+
+  /// Reads operators that bind tighter than `power`.
+  const Syntax* expression(int power = 0);
+  /// A name with its fields and indices.
+  const Syntax* reference(std::string_view what);
+  /// Expressions separated by commas, up to and including `close`.
+  std::vector<const Syntax*> list(std::string_view close);
+
+  /// The node reaches from `start` to the token last taken.
+  Syntax* make(Form form, Span start, std::vector<const Syntax*> operands = {}, std::string_view text = {});
+  std::uint32_t step_count();
+
+ protected:
+  virtual const Syntax* operand();
+  virtual const Syntax* combine(const Token& token, const Syntax* left, const Syntax* right, Window window);
+  /// An expression between brackets of some kind.
+  const Syntax* enclosed();
+  const Syntax* selectors(const Syntax* base);
+  [[nodiscard]] TokenStream& tokens() const { return tokens_; }
+  [[nodiscard]] SyntaxArena& arena() const { return arena_; }
+
+ private:
+  const Syntax* prefixed();
+  const Syntax* quantified(const Token& token);
+  const Syntax* infix(const Syntax* left);
+  const Syntax* primary();
+  const Syntax* cases(Span start);
+  Window window(Operator::Bounds bounds);
+  [[nodiscard]] bool is_atom(const Token& token) const;
+
+  TokenStream& tokens_;
+  SyntaxArena& arena_;
+  IsDeclared is_declared_;
+  bool under_quantifier_ = false;  // there, until is the loosest operator
+  std::uint32_t nesting_ = 0;
+};
+
+}  // namespace quia

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "model/property.hpp"
+#include "model/system.hpp"
+#include "read/preprocessor.hpp"
+
+namespace quia {
+
+/// A model that has been read, with what is needed to read further properties in its language.
+class Reading {
+ public:
+  virtual ~Reading() = default;
+
+  /// A property given outside the model, in any usual spelling. If it cannot be read, it holds the error.
+  virtual Property read_property(Span text) = 0;
+
+  System system;
+  std::vector<Property> properties;
+  std::vector<Remark> warnings;
+};
+
+/// Reads a model in the language that an extension names. Throws InputError.
+std::unique_ptr<Reading> read_model(const std::string& format, Sources& sources, Span file,
+                                    const Definitions& definitions, Budget& budget);
+
+/// A line of a property file.
+struct ListedProperty {
+  std::string name;
+  Span text;
+};
+std::vector<ListedProperty> split_property_file(const Sources& sources, Span file);
+
+}  // namespace quia

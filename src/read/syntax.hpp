@@ -1,0 +1,91 @@
+#pragma once
+
+#include <deque>
+#include <string_view>
+#include <vector>
+
+#include "base/source.hpp"
+#include "logic/formula.hpp"
+
+namespace quia {
+
+enum class Form : std::uint8_t {
+  // Leaves, spelt by `text`.
+  Name,
+  Number,
+  Word,
+  True,
+  False,
+  Field,  // operand.text
+  Index,
+  Slice,
+  Call,  // text(operands)
+  Case,  // condition, value, condition, value...
+  Conditional,
+  Set,
+  Array,
+  Range,
+  Union,
+  In,
+  Negate,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Modulo,
+  ShiftLeft,
+  ShiftRight,
+  Concat,
+  Equal,
+  Unequal,
+  Less,
+  AtMost,
+  Greater,
+  AtLeast,
+  Not,
+  And,
+  Or,
+  Xor,
+  Iff,
+  Implies,
+  // Temporal operators, from here on.
+  Next,
+  Eventually,
+  Always,
+  Until,
+  Release,
+  WeakUntil,
+  StrongRelease,
+  LeadsTo,
+  Yesterday,
+  WeakYesterday,
+  Once,
+  Historically,
+  Since,
+  Trigger,
+  Quantified,
+};
+
+/// An expression or formula as it was written, before names and types are known.
+struct Syntax {
+  Form form = Form::Name;
+  Quantifier quantifier = Quantifier::None;
+  /// Whether a temporal operator occurs in it.
+  bool temporal = false;
+  bool parenthesized = false;
+  std::uint32_t depth = 0;
+  Window window;
+  std::string_view text;
+  Span span;
+  std::vector<const Syntax*> operands;
+
+  const Syntax& operator[](std::size_t index) const { return *operands[index]; }
+};
+
+/// Owns nodes, and the texts of those that the user did not write.
+struct SyntaxArena {
+  std::deque<Syntax> nodes;
+  std::deque<std::string> texts;
+};
+
+}  // namespace quia

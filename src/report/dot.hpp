@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+/// What all pictures share.
+namespace quia::dot {
+
+constexpr const char* accent = "#c0392b";
+constexpr const char* accent_fill = "#fdecea";
+constexpr const char* ink = "#2c3e50";
+constexpr const char* fill = "#eaf2fb";
+constexpr const char* faint = "#9aa0a6";
+constexpr const char* faint_fill = "#f5f5f5";
+
+/// A quoted label that shows these lines exactly as they are.
+std::string label(const std::vector<std::string>& lines);
+/// Opens a digraph, with quia's look.
+std::string header(const std::string& title, bool left_to_right);
+
+}  // namespace quia::dot

@@ -1,0 +1,239 @@
+#include "report/json.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "report/layout.hpp"
+
+namespace quia {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int trace_version = 1;
+
+std::string json_string(const std::string& text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// An object written as text. A trace can hold millions of values, too many to build as a tree first.
+class Object {
+ public:
+  Object& raw(std::string_view key, std::string_view json) {
+    fmt::format_to(std::back_inserter(text_), "{}\"{}\": {}", text_.size() > 1 ? ", " : "", key, json);
+    return *this;
+  }
+  Object& text(std::string_view key, const std::string& value) { return raw(key, json_string(value)); }
+  Object& text_if_any(std::string_view key, const std::string& value) {
+    return value.empty() ? *this : text(key, value);
+  }
+  template <class Plain>
+  Object& plain(std::string_view key, Plain value) {
+    return raw(key, fmt::to_string(value));
+  }
+  template <class Plain>
+  Object& plain(std::string_view key, const std::optional<Plain>& value) {
+    return value ? plain(key, *value) : *this;
+  }
+
+  template <class Item, class Write>
+  Object& array(std::string_view key, const std::vector<Item>& items, const Write& write,
+                std::string_view separator = ",\n  ") {
+    raw(key, "[");
+    for (const Item& item : items) text_.append(&item == items.data() ? "" : separator).append(write(item));
+    text_ += ']';
+    return *this;
+  }
+  template <class Item, class Write>
+  Object& array_if_any(std::string_view key, const std::vector<Item>& items, const Write& write) {
+    return items.empty() ? *this : array(key, items, write, ", ");
+  }
+
+  std::string close() { return std::move(text_ += '}'); }
+
+ private:
+  std::string text_ = "{";
+};
+
+std::string diagnostic_json(const Diagnostic& diagnostic) {
+  Object object;
+  if (diagnostic.line > 0)
+    object.text("file", diagnostic.file).plain("line", diagnostic.line).plain("column", diagnostic.column);
+  return object.text("message", diagnostic.message).text_if_any("hint", diagnostic.hint).close();
+}
+
+Object& add_trace(Object& object, const Trace& trace) {
+  std::vector<std::string> keys;
+  for (const Signal& signal : trace.signals) keys.push_back(json_string(signal.name) + ": ");
+  std::vector<std::string> members(keys.size());
+  const auto updated = [&](const std::vector<Step::Setting>& settings, bool inputs) {
+    for (const auto& [signal, value] : settings) {
+      const bool* truth = std::get_if<bool>(&value);
+      const auto* symbol = std::get_if<std::string>(&value);
+      members[signal] = keys[signal] + (truth != nullptr    ? fmt::to_string(*truth)
+                                        : symbol != nullptr ? json_string(*symbol)
+                                                            : to_text(value));
+    }
+    std::string json = "{";
+    for (std::size_t signal = 0; signal < members.size(); ++signal) {
+      if (trace.signals[signal].is_input == inputs && !members[signal].empty())
+        json.append(json.size() > 1 ? ", " : "").append(members[signal]);
+    }
+    return json + "}";
+  };
+  object.array(
+      "steps", trace.steps,
+      [&](const Step& step) {
+        Object entry;
+        entry.text_if_any("event", step.event);
+        if (!step.inputs.empty()) entry.raw("inputs", updated(step.inputs, true));
+        return entry.raw("state", updated(step.changes, false)).array_if_any("notes", step.notes, json_string).close();
+      },
+      ",\n    ");
+  object.plain("loop", trace.loop).array_if_any("drifting", trace.drifting, json_string);
+  return trace.shortest ? object.plain("shortest", true) : object;
+}
+
+std::string trace_json(const Trace& trace) {
+  Object object;
+  return add_trace(object, trace).close();
+}
+
+std::string evidence_json(const Evidence& evidence) {
+  Object object;
+  object.plain("step", evidence.step).text("claim", evidence.claim).text_if_any("explanation", evidence.explanation);
+  if (const auto& set = evidence.states) {
+    object.raw("states", Object()
+                             .text("count", set->count)
+                             .text("description", set->description)
+                             .plain("exact", set->exact)
+                             .plain("partial", set->partial)
+                             .close());
+  }
+  if (evidence.trace) object.raw("trace", trace_json(*evidence.trace));
+  return object.array_if_any("evidence", evidence.evidence, evidence_json).close();
+}
+
+std::string verdict_json(const Verdict& verdict) {
+  Object object;
+  object.text("kind", verdict.kind)
+      .text_if_any("name", verdict.name)
+      .text_if_any("instance", verdict.instance)
+      .text("text", verdict.text);
+  object.text("result", layout::result_name(verdict.result))
+      .text_if_any("value", verdict.value)
+      .text_if_any("reason", verdict.reason);
+  if (verdict.trace) object.raw("trace", trace_json(*verdict.trace));
+  return object.array_if_any("evidence", verdict.evidence, evidence_json).close();
+}
+
+Object with_messages(const Messages& messages) {
+  Object object;
+  object.array("errors", messages.errors, diagnostic_json).array("warnings", messages.warnings, diagnostic_json);
+  return object;
+}
+
+Trace parse_trace(const Json& json) {
+  Trace trace;
+  std::map<std::pair<std::string, bool>, std::size_t> signals;
+  std::vector<std::optional<Value>> state;
+  const auto settings = [&](const Json& values, bool inputs) {
+    std::vector<Step::Setting> found;
+    for (const auto& [name, each] : values.get_ref<const Json::object_t&>()) {
+      if (each.is_number_float()) throw std::invalid_argument(fmt::format("`{}` is not a whole number", name));
+      const bool fits = each.is_number() && (!each.is_number_unsigned() || each.get<std::uint64_t>() <= INT64_MAX);
+      const Value value = each.is_boolean() ? Value(each.get<bool>())
+                          : fits            ? Value(each.get<std::int64_t>())
+                                            : Value(each.is_number() ? each.dump() : each.get<std::string>());
+      const auto [signal, fresh] = signals.try_emplace({name, inputs}, signals.size());
+      if (fresh) trace.signals.push_back({.name = name, .is_input = inputs});
+      state.resize(signals.size());
+      if (std::exchange(state[signal->second], value) != value || inputs) found.push_back({signal->second, value});
+    }
+    return found;
+  };
+  for (const Json& step : json.at("steps").get_ref<const Json::array_t&>()) {
+    trace.steps.push_back({step.value("event", ""), settings(step.value("inputs", Json::object()), true),
+                           settings(step.at("state"), false), step.value("notes", std::vector<std::string>())});
+  }
+  if (json.contains("loop")) trace.loop = std::min(json.at("loop").get<std::size_t>(), trace.steps.size());
+  trace.drifting = json.value("drifting", trace.drifting);
+  trace.shortest = json.value("shortest", false);
+  return trace;
+}
+
+}  // namespace
+
+std::string to_json(const Messages& messages) { return with_messages(messages).close() + "\n"; }
+
+std::string to_json(const Messages& messages, const Trace& trace) {
+  return with_messages(messages).raw("trace", trace_json(trace)).close() + "\n";
+}
+
+std::string to_json(const CheckReport& report) {
+  Object object = with_messages(report);
+  object.array("properties", report.properties, verdict_json);
+  if (report.dead_end) object.raw("dead_end", trace_json(*report.dead_end));
+  return object.close() + "\n";
+}
+
+std::string to_json(const StatesReport& report) {
+  Object object = with_messages(report);
+  object.text_if_any("reachable", report.reachable)
+      .text_if_any("initial", report.initial)
+      .text_if_any("dead", report.dead)
+      .text_if_any("reason", report.reason);
+  object.array("sets", report.sets, [](const StatesReport::Selection& set) {
+    return Object()
+        .text("text", set.text)
+        .text_if_any("states", set.states)
+        .text_if_any("initial_states", set.initial_states)
+        .close();
+  });
+  return object.close() + "\n";
+}
+
+std::string to_json(const ReplayReport& report) {
+  const auto outcome_json = [](const ReplayReport::Outcome& outcome) {
+    Object object;
+    object.plain("valid", !outcome.broken_step)
+        .plain("steps", outcome.steps)
+        .plain("fair", outcome.fair)
+        .plain("broken_step", outcome.broken_step);
+    if (outcome.broken_step) object.raw("problem", diagnostic_json(outcome.problem));
+    return object.close();
+  };
+  return with_messages(report).array("traces", report.traces, outcome_json).close() + "\n";
+}
+
+std::string saved_trace_json(const Trace& trace) {
+  Object object;
+  return add_trace(object.text("format", "quia-trace").plain("version", trace_version), trace).close() + "\n";
+}
+
+std::vector<Trace> parse_traces(const std::string& text, const std::string& path) {
+  std::vector<Trace> traces;
+  try {
+    const Json json = Json::parse(text);
+    if (json.value("version", trace_version) > trace_version)
+      throw std::invalid_argument("it was saved by a later version of quia");
+    if (json.contains("steps")) traces.push_back(parse_trace(json));
+    if (json.contains("trace")) traces.push_back(parse_trace(json.at("trace")));
+    for (const Json& property : json.value("properties", Json::array())) {
+      if (property.contains("trace")) traces.push_back(parse_trace(property.at("trace")));
+    }
+    if (json.contains("dead_end")) traces.push_back(parse_trace(json.at("dead_end")));
+    if (traces.empty()) throw std::invalid_argument("it has no steps");
+  } catch (const Json::exception& error) {
+    const std::string_view reason = error.what();
+    throw Error({.message = fmt::format("{} is not a trace:{}", path, reason.substr(reason.find(']') + 1)),
+                 .hint = "save one with `quia check --save FILE.json`"});
+  } catch (const std::invalid_argument& error) {
+    throw Error({.message = fmt::format("cannot read a trace from {}: {}", path, error.what())});
+  }
+  return traces;
+}
+
+}  // namespace quia

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "quia/output.hpp"
+
+/// Small means of laying out text for a terminal.
+namespace quia::layout {
+
+enum class Ink : std::uint8_t { Bold = 1, Faint = 2, Red = 31, Green = 32, Yellow = 33 };
+
+std::string inked(std::string_view text, Ink ink, const TextStyle& style);
+std::string padded(std::string text, std::size_t width);
+std::string indented(std::string_view text, std::size_t spaces);
+/// Joins the items into lines of at most `width` characters, where no item is longer than that.
+std::vector<std::string> wrapped(const std::vector<std::string>& items, std::string_view separator, std::size_t width);
+std::vector<std::string> paragraph(const std::string& text, std::size_t width);
+/// Aligned columns. Those that are empty below the first row are left out.
+std::string table(const std::vector<std::vector<std::string>>& rows, const TextStyle& style);
+
+std::string setting_text(const Signal& signal, const Value& value);
+const char* result_name(Result result);
+
+}  // namespace quia::layout

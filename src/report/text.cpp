@@ -1,0 +1,151 @@
+#include "base/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report/layout.hpp"
+
+namespace quia {
+namespace {
+
+using layout::indented;
+using layout::Ink;
+using layout::inked;
+
+std::string shape_of(const Trace& trace) {
+  const std::size_t steps = trace.steps.size() - 1;
+  if (trace.loop)
+    return fmt::format("{}a loop of {}, for ever", *trace.loop == 0 ? "" : counted(*trace.loop, "step") + ", then ",
+                       counted(steps - *trace.loop, "step"));
+  return steps == 0 ? "an initial state" : counted(steps, "step") + (trace.shortest ? ", the fewest possible" : "");
+}
+
+std::string paragraph(const std::string& text, std::size_t width) {
+  return fmt::format("{}\n", fmt::join(layout::paragraph(text, width), "\n"));
+}
+
+std::string states_text(const StateSet& states, const TextStyle& style) {
+  const std::string size = counted(states.count, "state") + (states.partial ? " (of the variables that matter)" : "");
+  if (states.description == "FALSE" || (states.description == "TRUE" && !states.exact)) return size + "\n";
+  if (states.description == "TRUE") return size + ": all that are reachable\n";
+  return paragraph(fmt::format("{}{} {}", size, states.exact ? ":" : ", all with", states.description),
+                   style.width * 4 / 5);
+}
+
+std::string evidence_text(const std::vector<Evidence>& all, const TextStyle& style) {
+  std::string text;
+  for (const Evidence& evidence : all) {
+    const std::string reason = evidence.trace ? "as this run from there shows (" + shape_of(*evidence.trace) + "):"
+                                              : "because " + evidence.explanation + (evidence.states ? ":" : ".");
+    text += paragraph(fmt::format("At step {}, {}, {}", evidence.step, evidence.claim, reason), style.width * 9 / 10);
+    if (evidence.states) text += indented(states_text(*evidence.states, style), 2);
+    if (evidence.trace) text += indented(to_text(*evidence.trace, style) + evidence_text(evidence.evidence, style), 2);
+  }
+  return text;
+}
+
+std::string verdict_text(const Verdict& verdict, std::size_t number, std::size_t digits, const TextStyle& style) {
+  const Ink ink = verdict.result == Result::Holds      ? Ink::Green
+                  : verdict.result == Result::Computed ? Ink::Bold
+                  : verdict.result == Result::Unknown  ? Ink::Yellow
+                                                       : Ink::Red;
+  const std::string result =
+      layout::padded(verdict.result == Result::Computed ? verdict.value : layout::result_name(verdict.result), 7);
+  const std::string written = on_one_line((verdict.name.empty() ? "" : verdict.name + ": ") + verdict.text);
+  std::string text = fmt::format("{:>{}}  {}  {}{}\n", number, digits, inked(result, ink, style),
+                                 style.full ? written : shortened(written, 2 * style.width),
+                                 verdict.instance.empty() ? "" : "  (in " + on_one_line(verdict.instance) + ")");
+  if (verdict.result == Result::Unknown) text += indented(verdict.reason + "\n", digits + 2);
+  if (verdict.trace) {
+    const std::string heading = fmt::format("{}: {}\n", verdict.result == Result::Fails ? "Counterexample" : "Witness",
+                                            shape_of(*verdict.trace));
+    text +=
+        indented(heading + to_text(*verdict.trace, style) + evidence_text(verdict.evidence, style), digits + 2) + "\n";
+  }
+  return text;
+}
+
+/// The line, cut down if it is long, with a caret under the place.
+std::string excerpt(const Diagnostic& diagnostic, const TextStyle& style) {
+  constexpr int context = 60;
+  std::string line;
+  std::string lead;
+  int column = 0;
+  for (const char byte : diagnostic.source_line) {
+    const bool starts = length_of({&byte, 1}) == 1;
+    column += starts ? 1 : 0;
+    if (column < diagnostic.column - context || column > diagnostic.column + context) continue;
+    line += byte == '\t' ? "\t" : on_one_line({&byte, 1});
+    if (starts && column < diagnostic.column) lead += byte == '\t' ? '\t' : ' ';
+  }
+  const std::string number = std::to_string(diagnostic.line);
+  const std::string caret = "^" + std::string(std::clamp(diagnostic.length - 1, 0, context), '~');
+  return fmt::format(" {} | {}\n {:{}} | {}{}\n", number, line, "", number.size(), lead,
+                     inked(caret, Ink::Green, style));
+}
+
+}  // namespace
+
+std::string to_text(const Diagnostic& diagnostic, std::string_view severity, const TextStyle& style) {
+  const std::string place =
+      diagnostic.line > 0 ? fmt::format("{}:{}:{}: ", on_one_line(diagnostic.file), diagnostic.line, diagnostic.column)
+                          : "";
+  std::string text =
+      fmt::format("{}{}: {}\n", place, inked(severity, severity == "error" ? Ink::Red : Ink::Yellow, style),
+                  on_one_line(diagnostic.message));
+  if (diagnostic.line > 0) text += excerpt(diagnostic, style);
+  return diagnostic.hint.empty() ? text : fmt::format("{}  hint: {}\n", text, on_one_line(diagnostic.hint));
+}
+
+std::string to_text(const CheckReport& report, const TextStyle& style) {
+  std::string text;
+  const std::size_t digits = std::to_string(report.properties.size()).size();
+  for (std::size_t number = 0; const Verdict& verdict : report.properties)
+    text += verdict_text(verdict, ++number, digits, style);
+  if (report.dead_end) {
+    text += fmt::format("{}A dead end: {}\n{}", text.ends_with("\n\n") || text.empty() ? "" : "\n",
+                        shape_of(*report.dead_end), indented(to_text(*report.dead_end, style), 2));
+  }
+  std::vector<std::string> tally;
+  for (const auto& [result, one, many] : {std::tuple(Result::Holds, "holds", "hold"),
+                                          {Result::Fails, "fails", "fail"},
+                                          {Result::Computed, "computed", "computed"},
+                                          {Result::Unknown, "unknown", "unknown"},
+                                          {Result::Error, "in error", "in error"}}) {
+    const auto count = std::ranges::count(report.properties, result, &Verdict::result);
+    if (count > 0) tally.push_back(fmt::format("{} {}", count, count == 1 ? one : many));
+  }
+  if (report.properties.empty()) return text + "There is no property to check. Give one with -p.\n";
+  if (report.properties.size() > 1)
+    return fmt::format("{}{}{}\n", text, text.ends_with("\n\n") ? "" : "\n", fmt::join(tally, ", "));
+  return text.ends_with("\n\n") ? text.substr(0, text.size() - 1) : text;
+}
+
+std::string to_text(const StatesReport& report, const TextStyle& style) {
+  const auto known = [](const std::string& count) { return count.empty() ? "unknown" : count; };
+  std::string text = fmt::format("reachable states  {}\ninitial states    {}\ndead ends         {}\n",
+                                 known(report.reachable), known(report.initial), known(report.dead));
+  std::vector<std::vector<std::string>> rows{{"states", "initial", "formula"}};
+  for (const auto& set : report.sets)
+    rows.push_back({known(set.states), known(set.initial_states), on_one_line(set.text)});
+  if (!report.sets.empty()) text += "\n" + layout::table(rows, style);
+  return report.reason.empty() ? text : text + report.reason + "\n";
+}
+
+std::string to_text(const ReplayReport& report, const TextStyle& style) {
+  std::string text;
+  for (std::size_t number = 0; const auto& outcome : report.traces) {
+    const std::string name = report.traces.size() > 1 ? fmt::format("Trace {}", ++number) : "The trace";
+    if (outcome.broken_step) {
+      text += fmt::format("{} is no run of the model: step {} is not allowed.\n{}", name, *outcome.broken_step,
+                          to_text(outcome.problem, "note", style));
+    } else {
+      const char* loop = !outcome.fair ? "" : *outcome.fair ? ", with a fair loop" : ", with a loop that is not fair";
+      text += fmt::format("{} is a run of the model: {}{}.\n", name, counted(outcome.steps, "step"), loop);
+    }
+  }
+  return text;
+}
+
+}  // namespace quia
