@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(quia VERSION 0.1.0 DESCRIPTION "A model checker that says why" LANGUAGES CXX)
 
-option(QUIA_TESTS "Build the tests" ON)
+option(QUIA_TESTS "Build the tests and benchmarks" ON)
 option(QUIA_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -23,4 +23,5 @@ add_subdirectory(apps)
 if(QUIA_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

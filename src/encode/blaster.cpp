@@ -50,12 +50,7 @@ Lit Blaster::make_truth(Expr expr) {
     case Op::Fires:
       return arithmetic::equal(circuit_, leaves_.selector, arithmetic::constant(node.index, leaves_.selector.size()));
     case Op::Equal: return equal(a, b);
-    case Op::Less: {
-      const Type type = expressions_.type(a);
-      const Number& left = number(a);
-      return type.sort == Sort::Word ? arithmetic::less(circuit_, left.bits, number(b).bits, type.is_signed)
-                                     : less(left, number(b));
-    }
+    case Op::Less: return less(a, b);
     default: break;
   }
   const Lit first = truth(a);
@@ -90,6 +85,18 @@ Lit Blaster::equal(Expr a, Expr b) {
       arithmetic::equal(circuit_, arithmetic::resized(left, width, true), arithmetic::resized(right, width, true));
   const Lit symbolic = is_symbol(a);
   return circuit_.both(numbers, circuit_.same(symbolic, is_symbol(b)));
+}
+
+Lit Blaster::less(Expr a, Expr b) {
+  const Type type = expressions_.type(a);
+  const Number& left = number(a);
+  const Number& right = number(b);
+  if (type.sort == Sort::Word) return arithmetic::less(circuit_, left.bits, right.bits, type.is_signed);
+  // A test for membership of a range compares symbols too. They lie above all integers.
+  const Lit numbers = less(left, right);
+  const Lit left_symbolic = is_symbol(a);
+  const Lit right_symbolic = is_symbol(b);
+  return circuit_.mux(circuit_.differ(left_symbolic, right_symbolic), right_symbolic, numbers);
 }
 
 Lit Blaster::has_value(Expr expr, const Integer& value) {

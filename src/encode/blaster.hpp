@@ -45,6 +45,7 @@ class Blaster {
   Bits word_operation(const Expressions::Node& node);
   Lit make_truth(Expr expr);
   Lit equal(Expr a, Expr b);
+  Lit less(Expr a, Expr b);
   Lit less(const Number& a, const Number& b);
   Lit has_value(Expr expr, const Integer& value);
   Lit is_symbol(Expr expr);

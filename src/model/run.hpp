@@ -14,6 +14,8 @@ using Valuation = std::vector<Integer>;
 struct Moment {
   Valuation values;
   std::uint32_t event = 0;
+
+  bool operator==(const Moment&) const = default;
 };
 
 /// A finite path or a lasso. The event and inputs of the last moment mean nothing.
@@ -23,6 +25,12 @@ struct Run {
   std::optional<std::size_t> loop;
   /// Set if the loop repeats only the variables that decide the property: these go on changing, for too long to show.
   std::vector<std::uint32_t> drifting;
+
+  /// Enters the loop as early as the same infinite run allows.
+  void shorten_stem() {
+    for (; loop > 0U && drifting.empty() && moments[*loop - 1] == moments[moments.size() - 2]; --*loop)
+      moments.pop_back();
+  }
 };
 
 }  // namespace quia

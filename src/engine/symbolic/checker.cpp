@@ -161,6 +161,7 @@ std::optional<Argument> Checker::refute_by_tableau(const Formula& ltl) {
   if (path.states.empty()) return std::nullopt;
   std::optional<Argument> argument =
       realized(Reasons{.run = std::move(path), .shortest = finite}, *product, encoding_.circuit().all(monitor.rules));
+  argument->run.shorten_stem();
   // The monitor learns of a violation one step late, unless it is the step itself that violates.
   if (Run shorter = argument->run; finite && shorter.moments.size() > 1) {
     shorter.moments.pop_back();

@@ -1,0 +1,117 @@
+// Times quia beside a peer, whole process, one run at a time, and prints a Markdown table.
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+struct Measure {
+  double seconds;
+  long megabytes;
+  bool finished;
+};
+
+/// A run counts as finished if it exits in time, with at most the given status.
+Measure measure(Words words, unsigned cap, int worst_status) {
+  std::vector<char*> arguments;
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  const auto start = std::chrono::steady_clock::now();
+  const pid_t child = fork();
+  if (child == 0) {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_RDWR), stream);
+    alarm(cap);
+    execv(arguments.front(), arguments.data());
+    _exit(EXIT_FAILURE + worst_status);
+  }
+  int status = 0;
+  rusage usage{};
+  wait4(child, &status, 0, &usage);
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  const bool finished = WIFEXITED(status) && WEXITSTATUS(status) <= worst_status;
+  if (!finished && taken.count() < cap)
+    throw std::runtime_error(fmt::format("{} failed on {}", words.front(), words.back()));
+  return {finished ? taken.count() : cap, usage.ru_maxrss / 1024, finished};
+}
+
+struct Case {
+  std::string name;
+  Words quia;
+  Words peer;
+};
+
+/// NuSMV gets the flags that were recorded as its best for the model.
+Case case_for(const fs::path& folder, const nlohmann::json& row) {
+  const std::string file = row.at("file");
+  const nlohmann::json flags = row.value("peer_flags", nlohmann::json());
+  Case result{file,
+              {"check", "--json", folder / file},
+              CLI::detail::split_up(flags.is_null() ? "-dynamic -coi" : flags.get<std::string>())};
+  result.peer.push_back(folder / file);
+  return result;
+}
+
+std::string cells(const Measure& run) {
+  return fmt::format("{}{:.3f} | {}", run.finished ? "" : "over ", run.seconds, run.megabytes);
+}
+
+int compare(int argc, char** argv) {
+  std::string quia;
+  std::string peer;
+  std::string corpus;
+  std::string only;
+  unsigned cap = 30;
+  CLI::App app("Times quia beside a peer.");
+  app.add_option("CORPUS", corpus, "A folder of models with an expected.jsonl")
+      ->required()
+      ->check(CLI::ExistingDirectory);
+  app.add_option("--quia", quia)->required()->check(CLI::ExistingFile);
+  app.add_option("--peer", peer, "The peer's program")->required()->check(CLI::ExistingFile);
+  app.add_option("--only", only, "Only the files whose path contains this");
+  app.add_option("--cap", cap, "Seconds for one run; a longer one counts as this")->check(CLI::PositiveNumber);
+  CLI11_PARSE(app, argc, argv);
+
+  fmt::print("| model | peer s | MB | quia s | MB | ratio |\n| --- | --: | --: | --: | --: | --: |\n");
+  double logarithms = 0;
+  int count = 0;
+  std::ifstream rows(fs::path(corpus) / "expected.jsonl");
+  for (std::string line; std::getline(rows, line);) {
+    Case each = case_for(corpus, nlohmann::json::parse(line));
+    if (each.name.find(only) == std::string::npos) continue;
+    each.peer.insert(each.peer.begin(), peer);
+    each.quia.insert(each.quia.begin(), quia);
+    const Measure theirs = measure(each.peer, cap, 0);
+    const Measure ours = measure(each.quia, cap, 1);
+    logarithms += std::log(theirs.seconds / ours.seconds);
+    ++count;
+    fmt::print("| {} | {} | {} | {:.1f} |\n", each.name, cells(theirs), cells(ours), theirs.seconds / ours.seconds);
+    std::fflush(stdout);
+  }
+  if (count == 0) throw std::runtime_error("no model to time");
+  fmt::print("\nGeometric mean of {} ratios: {:.1f}\n", count, std::exp(logarithms / count));
+  return EXIT_SUCCESS;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return compare(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return EXIT_FAILURE;
+  }
+}

@@ -1,0 +1,96 @@
+#include <nlohmann/json.hpp>
+
+#include "support/support.hpp"
+
+// The address sanitizer needs memory of its own.
+#ifdef __SANITIZE_ADDRESS__
+#define MEMORY_LIMIT "400M"
+#else
+#define MEMORY_LIMIT "60M"
+#endif
+
+namespace quia::test {
+namespace {
+
+class CommandLine : public testing::Test {
+ protected:
+  CommandLine() {
+    folder.write("m.smv",
+                 "#define N 3\nMODULE main VAR x : 0..N; ASSIGN init(x) := 0; next(x) := x < N ? {x, x + 1} : "
+                 "0;\nINVARSPEC NAME low := x < 2\nSPEC EF x = N\n");
+    // No engine can finish the second property: it asks for the factors of a 128-bit number.
+    folder.write("hard.smv",
+                 "MODULE main VAR b : boolean; x : word[64]; y : word[64]; INVARSPEC b\n"
+                 "INVARSPEC extend(x, 64) * extend(y, 64) != 0ud128_170141183460469231731687303715884105727\n");
+  }
+  [[nodiscard]] Finished run(const std::string& command) const { return shell(command, folder); }
+  [[nodiscard]] nlohmann::json json(const std::string& command) const {
+    return nlohmann::json::parse(run(command + " --json").out);
+  }
+
+  Scratch folder;
+};
+
+TEST_F(CommandLine, ExitStatuses) {
+  EXPECT_EQ(run("quia check m.smv -n 2").status, 0);
+  EXPECT_EQ(run("quia check m.smv").status, 1);
+  EXPECT_EQ(run("quia check m.smv -n low -p oops").status, 2);
+  EXPECT_EQ(run("quia check m.smv --init FALSE").status, 3);
+  EXPECT_EQ(run("quia --help").status, 0);
+}
+
+TEST_F(CommandLine, JsonIsOneObjectWhateverGoesWrong) {
+  for (const char* command : {"quia", "quia check", "quia check none.smv", "quia check m.smv --bogus",
+                              "quia draw m.smv -o m.gif", "quia replay m.smv m.smv", "quia check m.smv --format pdf",
+                              "quia check m.smv --timeout -1", "quia simulate m.smv -c 'AG x = 0'"}) {
+    EXPECT_EQ(run(command).status, 2) << command;
+    EXPECT_EQ(json(command)["errors"].size(), 1U) << command;
+  }
+}
+
+TEST_F(CommandLine, StatesWithOverrides) {
+  const auto report = json("quia states -D N=5 m.smv --init 'x < 2' -p 'EX x = 2'");
+  EXPECT_EQ(report["reachable"], "6");
+  EXPECT_EQ(report["initial"], "2");
+  EXPECT_EQ(report["sets"][0]["states"], "2");
+  EXPECT_EQ(report["sets"][0]["initial_states"], "1");
+}
+
+TEST_F(CommandLine, SavedTracesReplay) {
+  EXPECT_THAT(run("quia check m.smv --save t.json").out, HasSubstr("Saved t-1.json"));
+  EXPECT_EQ(run("quia replay m.smv t-1.json").out, "The trace is a run of the model: 2 steps.\n");
+  EXPECT_EQ(run("quia replay m.smv t-1.json -D N=1").status, 1);
+  EXPECT_EQ(run("quia check m.smv --json > all.json; quia replay m.smv all.json && quia draw m.smv --trace all.json "
+                "--alone -o t.png")
+                .status,
+            0);
+  EXPECT_THAT(folder.read("t.png"), testing::StartsWith("\x89PNG"));
+}
+
+TEST_F(CommandLine, LimitsKeepTheVerdictsFound) {
+  for (const auto& [command, reason] : {std::pair("quia check hard.smv --timeout 1", "time limit"),
+                                        {"quia check hard.smv --memory " MEMORY_LIMIT " --timeout 600", "memory limit"},
+                                        {"timeout --preserve-status -s INT 2 quia check hard.smv", "interrupted"}}) {
+    const auto properties = json(command)["properties"];
+    EXPECT_EQ(properties[0]["result"], "fails") << command;
+    EXPECT_EQ(properties[1]["result"], "unknown") << command;
+    EXPECT_THAT(properties[1].value("reason", ""), HasSubstr(reason));
+  }
+}
+
+TEST_F(CommandLine, SimulationIsRepeatable) {
+  const auto first = json("quia simulate m.smv -k 30 --seed 5");
+  EXPECT_EQ(first["trace"]["steps"].size(), 31U);
+  EXPECT_EQ(first, json("quia simulate m.smv -k 30 --seed 5"));
+  EXPECT_NE(first, json("quia simulate m.smv -k 30 --seed 6"));
+}
+
+TEST_F(CommandLine, SimulationAtThePrompt) {
+  const auto steps = json(
+      R"(printf '1\nwhere x != 0\n1\nw x = 2\n\n9\nw oops\nundo\nundo\nw x = 1\nr 2\nquit\n' | quia simulate m.smv -i)")
+      ["trace"]["steps"];
+  EXPECT_EQ(steps, nlohmann::json::parse(R"([{"state": {"x": 0}}, {"state": {"x": 1}}, {"state": {"x": 1}}])"));
+}
+
+}  // namespace
+}  // namespace quia::test
