@@ -53,9 +53,17 @@ struct Case {
   Words peer;
 };
 
-/// NuSMV gets the flags that were recorded as its best for the model.
+/// NuSMV gets the flags that were recorded as its best for the model. A peer for rules gets the model and the formulas.
 Case case_for(const fs::path& folder, const nlohmann::json& row) {
   const std::string file = row.at("file");
+  if (!file.ends_with("smv")) {
+    Case counting{file, {"states", "--json", folder / file}, {folder / file}};
+    for (const auto& property : row.value("properties", nlohmann::json::array())) {
+      counting.quia.insert(counting.quia.end(), {"-p", property.at("text")});
+      counting.peer.push_back(property.at("text"));
+    }
+    return counting;
+  }
   const nlohmann::json flags = row.value("peer_flags", nlohmann::json());
   Case result{file,
               {"check", "--json", folder / file},
@@ -89,8 +97,9 @@ int compare(int argc, char** argv) {
   int count = 0;
   std::ifstream rows(fs::path(corpus) / "expected.jsonl");
   for (std::string line; std::getline(rows, line);) {
-    Case each = case_for(corpus, nlohmann::json::parse(line));
-    if (each.name.find(only) == std::string::npos) continue;
+    const nlohmann::json row = nlohmann::json::parse(line);
+    Case each = case_for(corpus, row);
+    if (each.name.find(only) == std::string::npos || !row.value("rejected", nlohmann::json()).is_null()) continue;
     each.peer.insert(each.peer.begin(), peer);
     each.quia.insert(each.quia.begin(), quia);
     const Measure theirs = measure(each.peer, cap, 0);

@@ -13,8 +13,9 @@ quia_layer(encode USES model circuit)
 quia_layer(monitor USES encode)
 quia_layer(engine USES monitor dd)
 quia_layer(explain USES engine headers)
+quia_layer(export USES model)
 quia_layer(report USES base headers LINKS nlohmann_json::nlohmann_json)
-quia_layer(api USES read explain report)
+quia_layer(api USES read explain export report)
 
 # What a front end sees: the public headers and nothing else.
 add_library(quia INTERFACE)

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -35,7 +36,8 @@ class Commands {
     Model model = Model::load(options_.model, options_.load);
     switch (options_.command) {
       case Options::Command::Check: return check(model);
-      case Options::Command::States: return show(model.states(options_.questions));
+      case Options::Command::States: return states(model);
+      case Options::Command::Convert: return convert(model);
       case Options::Command::Replay: return show(model.replay(load_traces(options_.trace)));
       case Options::Command::Draw: return draw(model);
       default: return simulate(model);
@@ -66,21 +68,69 @@ class Commands {
 
   Status check(Model& model) {
     CheckReport report = model.check(options_.questions);
-    std::string saved;
+    std::string written;
     for (std::size_t number = 1; number <= report.properties.size() && !options_.output.empty(); ++number) {
       if (!report.properties[number - 1].trace) continue;
       std::filesystem::path path = options_.output;
       if (report.properties.size() > 1)
         path.replace_filename(fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
       save(*report.properties[number - 1].trace, path, report);
-      if (report.errors.empty()) saved += fmt::format("Saved {}\n", path.string());
+      if (report.errors.empty()) written += fmt::format("Saved {}\n", path.string());
     }
-    finish(report, options_.json ? to_json(report) : to_text(report, style_) + saved);
+    finish(report, options_.json ? to_json(report) : to_text(report, style_) + written);
+    return report.status();
+  }
+
+  Status states(Model& model) {
+    constexpr std::size_t rows_on_screen = 100;
+    constexpr std::size_t rows_in_a_file = 1'000'000;
+    const bool saves = !options_.output.empty();
+    options_.sets.thorough = options_.full || !options_.sets.over.empty();
+    options_.sets.rows = saves || (options_.list && options_.full) ? rows_in_a_file
+                         : options_.list                           ? rows_on_screen
+                                                                   : 0;
+    StatesReport report = model.states(options_.questions, options_.sets);
+    if (saves && report.sets.size() > 1) throw Error({.message = "--csv saves one set: give at most one formula"});
+    if (auto& table = report.sets.empty() ? report.table : report.sets.front().table; saves && table) {
+      if (!table->complete)
+        throw Error({.message = fmt::format("the set has more than {} rows", rows_in_a_file),
+                     .hint = "choose variables with --over"});
+      save_text(to_csv(*table), options_.output);
+      if (!options_.list) table.reset();
+    }
+    return show(report);
+  }
+
+  Status saved(const Messages& messages) {
+    finish(messages, options_.json ? to_json(messages) : fmt::format("Saved {}\n", options_.output));
+    return Status::Fine;
+  }
+
+  Status convert(Model& model) {
+    const std::string extension = std::filesystem::path(options_.output).extension();
+    if (strcasecmp(extension.c_str(), ".smv") != 0 && strcasecmp(extension.c_str(), ".nusmv") != 0) {
+      throw Error({.message = fmt::format("cannot tell the format of {}", options_.output), .hint = "name it .smv"});
+    }
+    save_text(model.to_smv(options_.questions), options_.output);
+    return saved({{}, model.warnings()});
+  }
+
+  Status draw_components(Model& model) {
+    const StatesReport report = model.states({}, options_.sets);
+    if (report.components && report.components->nodes.size() > options_.graph.most_states) {
+      throw Error(
+          {.message = fmt::format("the graph has {} components, too many to read", report.components->nodes.size()),
+           .hint = "`quia states` takes the same splits and prints tables"});
+    }
+    if (report.components) save_picture(to_dot(*report.components), options_.output);
+    finish(report, options_.json ? to_json(report)
+                                 : to_text(report, style_) +
+                                       (report.components ? fmt::format("Saved {}\n", options_.output) : ""));
     return report.status();
   }
 
   /// The trace to draw: a saved one, or that of the one property asked about.
-  Verdict subject(Model& model, Messages& messages) {
+  Verdict subject(Model& model, Messages& messages) const {
     if (!options_.trace.empty()) {
       Verdict verdict{.trace = load_traces(options_.trace).front()};
       const ReplayReport::Outcome outcome = model.replay({*verdict.trace}).traces.front();
@@ -108,6 +158,16 @@ class Commands {
 
   Status draw(Model& model) {
     Messages messages{{}, model.warnings()};
+    if (!options_.sets.cuts.empty()) return draw_components(model);
+    if (options_.influences || options_.tree) {
+      const std::vector<std::string>& formulas = options_.questions.texts;
+      if (formulas.size() > 1) throw Error({.message = "a tree is marked by one formula"});
+      save_picture(options_.influences ? to_dot(model.influences())
+                                       : to_dot(model.tree(*options_.tree, formulas.empty() ? "" : formulas.front(),
+                                                           options_.graph.most_states)),
+                   options_.output);
+      return saved(messages);
+    }
     const Verdict verdict = subject(model, messages);
     if (options_.alone) {
       save_picture(to_dot(verdict.trace.value(), verdict.evidence, verdict.text), options_.output);
@@ -117,8 +177,7 @@ class Commands {
       graph.title = verdict.text;
       save_picture(to_dot(graph), options_.output);
     }
-    finish(messages, options_.json ? to_json(messages) : fmt::format("Saved {}\n", options_.output));
-    return Status::Fine;
+    return saved(messages);
   }
 
   Status simulate(Model& model) {

@@ -34,6 +34,13 @@ void add_common(CLI::App& app, Options& options) {
   app.add_option("--init", options.load.initial, "Start from these states instead")
       ->option_text("FORMULA")
       ->group(group);
+  app.add_option("--off", options.load.switched_off, "Leave out the rules with this name or tag")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->option_text("NAME")
+      ->group(group);
+  app.add_flag("--compact", options.load.compact, "Hide the states in which a constraint is enabled")->group(group);
+  app.add_flag("--synchronous", options.load.synchronous, "Update all of a Boolean network at once")->group(group);
   app.add_option("--format", options.load.format, "The model's language, if its extension does not say")
       ->option_text("NAME")
       ->group(group);
@@ -41,8 +48,10 @@ void add_common(CLI::App& app, Options& options) {
       ->check(CLI::PositiveNumber)
       ->option_text("N")
       ->group(group);
-  app.add_option("--engine", "auto or bdd; it never changes a verdict")
-      ->check(CLI::IsMember({"auto", "bdd"}))
+  app.add_option_function<std::string>(
+         "--engine", [&](const std::string& name) { options.sets.enumerate = name == "explicit"; },
+         "auto, bdd, or for `states` explicit; it never changes an answer")
+      ->check(CLI::IsMember({"auto", "bdd", "explicit"}))
       ->option_text("NAME")
       ->group(group);
 }
@@ -56,6 +65,40 @@ void add_questions(CLI::App& app, Questions& questions) {
       ->option_text("NAME");
 }
 
+std::vector<std::size_t> component_numbers(const std::string& list) {
+  std::vector<std::size_t> numbers;
+  for (const std::string& item : CLI::detail::split(list, ',')) {
+    if (!CLI::detail::lexical_cast(CLI::detail::trim_copy(item), numbers.emplace_back()))
+      throw CLI::ValidationError("expected component numbers, as in 2,5");
+  }
+  return numbers;
+}
+
+/// Splits and merges take effect in the order in which they are given.
+void add_cuts(CLI::App& app, SetOptions& sets) {
+  const auto split = [&](const std::string& text) {
+    const std::size_t colon = text.find_first_not_of("0123456789, ");
+    const bool chosen = colon > 0 && colon < text.size() && text[colon] == ':';
+    sets.cuts.push_back(
+        chosen ? Cut{CLI::detail::trim_copy(text.substr(colon + 1)), component_numbers(text.substr(0, colon))}
+               : Cut{text});
+    if (sets.cuts.back().by.empty()) throw CLI::ValidationError("--split needs a formula");
+  };
+  const auto merge = [&](const std::string& text) { sets.cuts.push_back({"", component_numbers(text)}); };
+  app.add_option_function<std::string>(
+         "--split", split,
+         "Split the components by a formula, or by INIT, DEAD, SCC, HULL, BASINS...; `2,3: F` splits only those")
+      ->trigger_on_parse()
+      ->option_text("FORMULA");
+  app.add_option_function<std::string>("--merge", merge, "Merge these components")
+      ->trigger_on_parse()
+      ->option_text("N,N");
+  app.add_option("--over", sets.over, "Describe and list only these variables")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->option_text("NAME,NAME");
+}
+
 void add_own(Command command, CLI::App& app, Options& options) {
   const auto add_save = [&] {
     app.add_option("--save", options.output, "Save the trace as .json or .vcd")->option_text("FILE");
@@ -63,15 +106,25 @@ void add_own(Command command, CLI::App& app, Options& options) {
   const auto add_witness = [&] {
     app.add_flag("--witness", options.questions.witness, "Show why a CTL property holds");
   };
+  const auto add_files = [&] {
+    app.add_option("FILE", options.questions.files, "Files with one formula a line")->option_text("...");
+    add_questions(app, options.questions);
+  };
   const auto count = CLI::NonNegativeNumber;
   switch (command) {
     case Command::Check:
       add_save();
       add_witness();
-      [[fallthrough]];
+      return add_files();
     case Command::States:
-      app.add_option("FILE", options.questions.files, "Files with one formula a line")->option_text("...");
-      return add_questions(app, options.questions);
+      app.add_flag("--attractors", options.sets.attractors, "Count the attractors, and describe the first few");
+      app.add_flag("--list", options.list, "List the states of each set");
+      app.add_option("--csv", options.output, "Save the states of one set")->option_text("FILE");
+      add_cuts(app, options.sets);
+      return add_files();
+    case Command::Convert:
+      app.add_option("-o,--output", options.output, "A .smv file")->required()->option_text("FILE");
+      return add_files();
     case Command::Draw:
       app.add_option("-o,--output", options.output, "A .svg, .png, .pdf or .dot file")->required()->option_text("FILE");
       add_questions(app, options.questions);
@@ -83,6 +136,14 @@ void add_own(Command command, CLI::App& app, Options& options) {
           ->excludes("--all")
           ->option_text("N");
       app.add_flag("--alone", options.alone, "Draw the trace without the graph")->excludes("--all", "--depth");
+      add_cuts(app, options.sets);
+      app.add_option("--tree", options.tree, "Draw the runs of N steps, and mark those that satisfy the formula")
+          ->check(count)
+          ->excludes("--all", "--depth", "--alone", "--trace", "-n", "--split")
+          ->option_text("N");
+      app.add_flag("--influences", options.influences, "Draw which variable influences which")
+          ->excludes("--all", "--depth", "--alone", "--trace", "-n", "-p", "--split", "--tree");
+      app.get_option("--split")->excludes("--all", "--depth", "--alone", "--trace", "-n", "-p");
       app.add_option("--max-states", options.graph.most_states, "Refuse a larger graph (100)")
           ->check(CLI::Range(1, 1'000'000))
           ->option_text("N");
@@ -102,12 +163,13 @@ void add_own(Command command, CLI::App& app, Options& options) {
 }  // namespace
 
 std::optional<Options> parse_options(int argc, const char* const* argv) {
-  const std::array<std::tuple<Command, std::string, const char*>, 5> commands{{
+  const std::array<std::tuple<Command, std::string, const char*>, 6> commands{{
       {Command::Check, "check", "Check the properties given, or else those in the model"},
       {Command::States, "states", "Count the states, and those that satisfy each formula"},
       {Command::Draw, "draw", "Draw the state graph, or a counterexample"},
       {Command::Simulate, "simulate", "Step through the model, at random or by choice"},
       {Command::Replay, "replay", "Check a saved trace against the model"},
+      {Command::Convert, "convert", "Write rules or a network as SMV"},
   }};
   Options options;
   CLI::App app("quia checks a model and says why.", "quia");
@@ -123,6 +185,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   }
   try {
     app.parse(argc, argv);
+    if (options.sets.enumerate && options.command != Command::States)
+      throw CLI::ValidationError("the explicit engine only counts, with `quia states`");
     return options;
   } catch (const CLI::Success& request) {
     app.exit(request);

@@ -5,7 +5,7 @@
 namespace quia::cli {
 
 struct Options {
-  enum class Command : std::uint8_t { Check, States, Draw, Simulate, Replay };
+  enum class Command : std::uint8_t { Check, States, Draw, Simulate, Replay, Convert };
 
   Command command = Command::Check;
   std::string model;
@@ -18,7 +18,12 @@ struct Options {
   /// A saved trace to read.
   std::string trace;
 
+  SetOptions sets;
+  bool list = false;
+
   GraphOptions graph;
+  std::optional<std::size_t> tree;
+  bool influences = false;
   bool alone = false;
 
   std::size_t steps = 10;

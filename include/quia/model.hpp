@@ -26,6 +26,12 @@ struct LoadOptions {
   std::vector<std::pair<std::string, std::string>> definitions;
   /// A condition that replaces the initial states.
   std::string initial;
+  /// Rules to leave out, by name or tag.
+  std::vector<std::string> switched_off;
+  /// Whether the states in which a constraint is enabled are hidden.
+  bool compact = false;
+  /// Whether a Boolean network updates all its variables at once.
+  bool synchronous = false;
   Limits limits;
 };
 
@@ -37,6 +43,29 @@ struct Questions {
   std::vector<std::string> stored;
   /// Whether a CTL property that holds is given a witness.
   bool witness = false;
+};
+
+/// One step in the making of a component graph.
+struct Cut {
+  /// A CTL formula, or one of INIT, DEAD, SCC, HULL, ENTRY, EXIT, ATTRACTORS, BASINS and BASIN(formula).
+  /// If it is empty, the components are merged.
+  std::string by;
+  /// By number. To split, none means all.
+  std::vector<std::size_t> components;
+};
+
+struct SetOptions {
+  /// The variables that descriptions and tables are about; empty for all.
+  std::vector<std::string> over;
+  /// How many states of each set to list.
+  std::size_t rows = 0;
+  /// Whether to describe each set whatever that costs, and at greater length.
+  bool thorough = false;
+  bool attractors = false;
+  /// If there are any, they make a component graph.
+  std::vector<Cut> cuts;
+  /// Whether to count by listing the states one by one, which gives counts alone.
+  bool enumerate = false;
 };
 
 struct GraphOptions {
@@ -68,9 +97,15 @@ class Model {
 
   CheckReport check(const Questions& questions = {});
   /// Counts the states, and those that satisfy each CTL formula. Stored properties count only if they are named.
-  StatesReport states(const Questions& questions = {});
+  StatesReport states(const Questions& questions = {}, const SetOptions& options = {});
   ReplayReport replay(const std::vector<Trace>& traces);
   StateGraph graph(const GraphOptions& options = {});
+  /// The runs of `depth` steps from the initial states. If a formula is given, the branches that satisfy its outermost
+  /// path operator are marked.
+  StateGraph tree(std::size_t depth, const std::string& formula = {}, std::size_t most_states = 100);
+  InfluenceGraph influences();
+  /// A model of rules or a network, with the properties, as SMV.
+  std::string to_smv(const Questions& questions = {});
 
   struct State;
 

@@ -31,7 +31,10 @@ std::string to_json(const StatesReport& report);
 std::string to_json(const ReplayReport& report);
 
 std::string to_vcd(const Trace& trace);
+std::string to_csv(const StateTable& table);
 std::string to_dot(const StateGraph& graph);
+std::string to_dot(const ComponentGraph& graph);
+std::string to_dot(const InfluenceGraph& graph);
 /// A trace on its own, with the evidence that hangs on it.
 std::string to_dot(const Trace& trace, const std::vector<Evidence>& evidence, const std::string& title);
 
@@ -39,6 +42,7 @@ std::string to_dot(const Trace& trace, const std::vector<Evidence>& evidence, co
 /// A trace is saved as .json or .vcd; a picture as .dot, or through Graphviz as .svg, .png or .pdf.
 void save_trace(const Trace& trace, const std::string& path);
 void save_picture(const std::string& dot, const std::string& path);
+void save_text(const std::string& text, const std::string& path);
 /// The traces in a saved trace, or in the JSON of a check or a simulation.
 std::vector<Trace> load_traces(const std::string& path);
 

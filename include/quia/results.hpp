@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -46,12 +47,14 @@ struct Messages {
 using Value = std::variant<bool, std::int64_t, std::string>;
 
 struct Signal {
-  enum class Kind : std::uint8_t { Boolean, Number, Symbol };
+  /// A switch is a Boolean that is written with a sign, as in `Tr+`.
+  enum class Kind : std::uint8_t { Boolean, Switch, Number, Symbol };
 
   std::string name;
   Kind kind = Kind::Boolean;
   std::uint32_t width = 1;
   bool is_input = false;
+  std::string description;
 };
 
 struct Step {
@@ -66,6 +69,9 @@ struct Step {
   /// The variables that differ from the step before; in the first step, all.
   std::vector<Setting> changes;
   std::vector<std::string> notes;
+  /// In a model of rules, `event` may be a tag. These are the rule's own name and all its tags.
+  std::string rule;
+  std::vector<std::string> tags;
 };
 
 struct Trace {
@@ -76,6 +82,8 @@ struct Trace {
   /// Variables that cannot affect the property, and would take too long to repeat: the loop closes on all others.
   std::vector<std::string> drifting;
   bool shortest = false;
+  /// Whether the run is complete, since its last state has no successor.
+  bool dead_end = false;
 };
 
 struct StateSet {
@@ -127,11 +135,58 @@ struct CheckReport : Messages {
   [[nodiscard]] Status status() const;
 };
 
+struct StateTable {
+  std::vector<Signal> signals;
+  std::vector<std::vector<Value>> rows;
+  /// False if there are more rows than were asked for.
+  bool complete = true;
+};
+
+/// A partition of the reachable states, and the steps that cross it.
+struct ComponentGraph {
+  enum class Extent : std::uint8_t { None, Some, All };
+  struct Node {
+    /// It stays the same for as long as the states do.
+    std::size_t number = 0;
+    StateSet states;
+    /// The variables that have one value throughout.
+    std::string constants;
+    bool has_initial = false;
+    bool has_dead = false;
+    /// Whether it has several states, which can all reach each other inside it.
+    bool is_cycle = false;
+    /// For each of `formulas`, how many of its states satisfy it.
+    std::vector<Extent> satisfies;
+  };
+  struct Edge {
+    std::size_t from;
+    std::size_t to;
+    /// The rules or processes that cross, each with its tags.
+    std::vector<Step> events;
+  };
+
+  std::vector<std::string> formulas;
+  std::vector<Node> nodes;
+  std::vector<Edge> edges;
+  /// Paths of two edges that no run can follow.
+  std::vector<std::array<std::size_t, 3>> impossible_paths;
+};
+
 struct StatesReport : Messages {
   struct Selection {
     std::string text;
     std::string states;
     std::string initial_states;
+    /// Left out where they would cost much more than the counts did.
+    std::optional<StateSet> description;
+    std::optional<StateSet> initial_description;
+    std::optional<StateTable> table;
+  };
+  struct Attractor {
+    StateSet states;
+    /// The states that can reach it, and those among them that can reach no other.
+    std::string basin;
+    std::string exclusive_basin;
   };
 
   /// A count is empty if a limit came first; `reason` then says which.
@@ -139,6 +194,13 @@ struct StatesReport : Messages {
   std::string initial;
   std::string dead;
   std::vector<Selection> sets;
+  std::string attractors;
+  std::vector<Attractor> first_attractors;
+  /// The variables that descriptions and tables are about; empty for all.
+  std::vector<std::string> over;
+  /// The reachable states, if a table was asked for and no formula given.
+  std::optional<StateTable> table;
+  std::optional<ComponentGraph> components;
   std::string reason;
 
   [[nodiscard]] Status status() const;
@@ -170,18 +232,35 @@ struct StateGraph {
     bool cut = false;
     /// The steps of the highlighted trace at which it is visited.
     std::vector<std::size_t> steps;
+    /// In a computation tree: whether it lies on a branch that satisfies the formula.
+    bool marked = false;
   };
   struct Edge {
     std::size_t from;
     std::size_t to;
     std::vector<std::string> events;
     bool highlighted = false;
+    /// In a computation tree: its branches satisfy the formula only as far as they are drawn.
+    bool tentative = false;
   };
 
   std::vector<Signal> signals;
   std::vector<Node> nodes;
   std::vector<Edge> edges;
   std::string title;
+};
+
+/// Which variable has a say in how which other changes.
+struct InfluenceGraph {
+  enum class Sign : std::uint8_t { Positive = 1, Negative = 2, Mixed = 3 };
+  struct Edge {
+    std::size_t from;
+    std::size_t to;
+    Sign sign;
+  };
+
+  std::vector<Signal> signals;
+  std::vector<Edge> edges;
 };
 
 }  // namespace quia

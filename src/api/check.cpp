@@ -10,16 +10,6 @@ namespace {
 
 using Question = Property::Question;
 
-/// Leaves the error in the property, if one of its atoms can be undefined.
-void require_defined(Property& property, Engine& engine) {
-  try {
-    for (const Expr atom : property.error ? std::vector<Expr>{} : property.atoms())
-      engine.encoding().require_defined(atom);
-  } catch (const InputError& error) {
-    property.error = error.remark();
-  }
-}
-
 class Check {
  public:
   Check(Model::State& state, const Questions& questions, CheckReport& report)
@@ -34,7 +24,7 @@ class Check {
     const auto unplanned = state_.stopped_by([&] {
       Engine& engine = state_.engine();
       for (Property& property : properties_) {
-        require_defined(property, engine);
+        state_.require_defined(property);
         if (!property.error) sound.push_back(&property);
       }
       order = engine.plan(sound);
@@ -89,6 +79,11 @@ class Check {
       warn("CTL and COMPUTE ignore COMPASSION, as in NuSMV", "state the property in LTL",
            system.compassion.front().trigger.span);
     }
+    const bool has_inputs = system.events.size() > 1 || std::ranges::any_of(system.variables, &Variable::is_input);
+    if (!system.compassion.empty() && has_inputs) {
+      warn("NuSMV does not support COMPASSION beside processes or inputs, and may give other verdicts",
+           "quia honours it", system.compassion.front().trigger.span);
+    }
     if (seen_fair_run_) return;
     state_.budget.announce("looking for a fair run");
     report_.has_run = false;
@@ -111,7 +106,7 @@ class Check {
   /// CTL and LTL pass over dead ends in silence, so a part of the time goes to finding one.
   void look_for_dead_end() {
     constexpr double least_seconds = 0.05;
-    if (state_.engine().encoding().machine().is_total()) return;
+    if (!state_.engine().may_hide_dead_ends()) return;
     state_.budget.announce("looking for a dead end");
     bool settled = false;
     state_.stopped_by([&] {
@@ -128,7 +123,8 @@ class Check {
       settled = true;
     });
     if (report_.dead_end)
-      warn("the model can reach a dead end, a state with no successor", "CTL and LTL ignore the runs that end there");
+      warn("the model can reach a dead end, a state with no successor",
+           "CTL, LTL and COMPUTE ignore the runs that end there");
     if (!settled)
       warn("a dead end was not ruled out; CTL and LTL ignore runs that end in one", "`quia states` counts them");
   }
@@ -146,42 +142,6 @@ class Check {
 CheckReport Model::check(const Questions& questions) {
   CheckReport report{{{}, warnings()}};
   state_->guarded([&] { Check(*state_, questions, report).run(); });
-  return report;
-}
-
-StatesReport Model::states(const Questions& questions) {
-  StatesReport report{{{}, warnings()}};
-  state_->guarded([&] {
-    std::vector<Property> formulas = state_->properties(questions, false);
-    const auto attempt = [&](const std::function<void()>& job) {
-      report.reason = state_->stopped_by(job).value_or(report.reason);
-    };
-    attempt([&] {
-      Engine& engine = state_->engine();
-      state_->budget.announce("counting states");
-      const auto [reachable, initial, dead] = engine.count();
-      report.reachable = reachable.to_string();
-      report.initial = initial.to_string();
-      report.dead = dead.to_string();
-    });
-    for (Property& formula : formulas) {
-      StatesReport::Selection& set =
-          report.sets.emplace_back(StatesReport::Selection{std::string(state_->sources.text(formula.span))});
-      if (!formula.error && formula.question != Question::Branching) {
-        formula.error = {formula.span, "only a CTL formula stands for a set of states",
-                         "put A or E before each temporal operator"};
-      }
-      if (!report.reachable.empty())
-        attempt([&] {
-          require_defined(formula, state_->engine());
-          if (formula.error) return;
-          const auto [states, initial_states] = state_->engine().select(*formula.formula);
-          set.states = states.to_string();
-          set.initial_states = initial_states.to_string();
-        });
-      if (formula.error) report.errors.push_back(state_->located(*formula.error));
-    }
-  });
   return report;
 }
 

@@ -1,7 +1,11 @@
 #include "api/state.hpp"
 #include "base/files.hpp"
+#include "engine/symbolic/compaction.hpp"
+#include "explain/computation_tree.hpp"
+#include "explain/influences.hpp"
 #include "explain/state_graph.hpp"
 #include "explain/traces.hpp"
+#include "export/smv.hpp"
 
 #include <fmt/core.h>
 
@@ -16,14 +20,18 @@ std::unique_ptr<Model::State> read(const std::string& name, const LoadOptions& o
     state->budget.announce("reading the model");
     const Span file = state->sources.add(name, text());
     const std::string format = options.format.empty() ? extension_of(name) : extension_of("model." + options.format);
-    state->reading = read_model(format, state->sources, file, options.definitions, state->budget);
+    state->reading = read_model(format, state->sources, file,
+                                {options.definitions, options.switched_off, options.synchronous}, state->budget);
     for (const Remark& warning : state->reading->warnings) state->warnings.push_back(state->located(warning));
-    if (options.initial.empty()) return;
-    const Expr initial = state->condition(options.initial, "<init>");
-    const Expressions::Node& node = state->system().expressions[initial];
-    if (node.uses_input || node.uses_next)
-      throw InputError({}, "the initial states cannot depend on inputs or next values");
-    state->system().initially = {{}, {{initial}}};
+
+    if (!options.initial.empty()) {
+      const Expr initial = state->condition(options.initial, "<init>");
+      const Expressions::Node& node = state->system().expressions[initial];
+      if (node.uses_input || node.uses_next)
+        throw InputError({}, "the initial states cannot depend on inputs or next values");
+      state->system().initially = {{}, {{initial}}};
+    }
+    if (options.compact) symbolic::compact(state->system(), state->budget);
   });
   return state;
 }
@@ -82,6 +90,35 @@ StateGraph Model::graph(const GraphOptions& options) {
     graph = explore_graph(options, run ? &std::get<Run>(*run) : nullptr, engine.encoding(), engine.stepper());
   });
   return graph;
+}
+
+StateGraph Model::tree(std::size_t depth, const std::string& formula, std::size_t most_states) {
+  StateGraph graph;
+  state_->guarded([&] {
+    const Formula* marking = formula.empty() ? nullptr : state_->sound_property(formula, "<property>").formula;
+    graph = computation_tree(state_->engine(), depth, marking, most_states);
+    graph.title = formula;
+  });
+  return graph;
+}
+
+InfluenceGraph Model::influences() {
+  InfluenceGraph graph;
+  state_->guarded([&] { graph = influences_in(state_->system()); });
+  return graph;
+}
+
+std::string Model::to_smv(const Questions& questions) {
+  std::string text;
+  state_->guarded([&] {
+    std::vector<Property> properties = state_->properties(questions, true);
+    for (Property& property : properties) {
+      state_->require_defined(property);
+      if (property.error) throw InputError(*property.error);
+    }
+    text = export_smv(state_->system(), properties, state_->sources);
+  });
+  return text;
 }
 
 }  // namespace quia

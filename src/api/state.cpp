@@ -58,9 +58,25 @@ std::vector<Property> Model::State::properties(const Questions& questions, bool 
   return asked;
 }
 
+void Model::State::require_defined(Property& property) {
+  Encoding& encoding = engine().encoding();
+  try {
+    for (const Expr atom : property.error ? std::vector<Expr>{} : property.atoms()) encoding.require_defined(atom);
+  } catch (const InputError& error) {
+    property.error = error.remark();
+  }
+}
+
+Property Model::State::sound_property(const std::string& text, const std::string& origin) {
+  Property property = reading->read_property(sources.add(origin, text));
+  require_defined(property);
+  if (property.error) throw InputError(*property.error);
+  return property;
+}
+
 Expr Model::State::condition(const std::string& text, const std::string& origin) {
   const Property property = reading->read_property(sources.add(origin, text));
-  if (property.error) throw InputError(property.error->span, property.error->message, property.error->hint);
+  if (property.error) throw InputError(*property.error);
   if (property.formula->is_temporal() || property.goal != nullptr)
     throw InputError(property.span, "expected a condition with no temporal operator");
   return property.formula->atom;

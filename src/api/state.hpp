@@ -20,6 +20,10 @@ struct Model::State {
 
   /// The properties that are asked about. Those that cannot be read hold their errors.
   std::vector<Property> properties(const Questions& questions, bool stored_by_default);
+  /// Leaves the error in the property, if one of its atoms can be undefined.
+  void require_defined(Property& property);
+  /// Throws InputError if it cannot be read, or can be undefined.
+  Property sound_property(const std::string& text, const std::string& origin);
   /// A formula with no temporal operator. Throws InputError.
   Expr condition(const std::string& text, const std::string& origin);
 

@@ -23,7 +23,7 @@ std::size_t resident_bytes() {
 }  // namespace
 
 Budget::Budget(double seconds, std::size_t bytes, const std::atomic<bool>* cancel, Progress progress)
-    : seconds_(seconds > 0 ? seconds : forever),
+    : seconds_(seconds > 0 ? seconds : std::numeric_limits<double>::max()),
       bytes_(bytes > 0 ? bytes : static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_size() / 4 * 3),
       cancel_(cancel),
       progress_(std::move(progress)) {}

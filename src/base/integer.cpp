@@ -16,13 +16,13 @@ struct Integer::Big {
     using Limits = std::numeric_limits<std::int64_t>;
     if (value >= Limits::min() && value <= Limits::max()) return value.convert_to<std::int64_t>();
     Integer result((value & Limits::max()).convert_to<std::int64_t>());
-    result.big_ = new Big{std::move(value)};
+    result.big_.reset(new Big{std::move(value)});
     return result;
   }
 };
 
-Integer::Big* Integer::clone(const Big* big) { return new Big(*big); }
-void Integer::destroy(Big* big) { delete big; }
+Integer::Owned Integer::clone(const Big& big) { return Owned(new Big(big)); }
+void Integer::Delete::operator()(Big* big) const { delete big; }
 int Integer::compare(const Integer& a, const Integer& b) { return Big::of(a).compare(Big::of(b)); }
 
 Integer Integer::parse(std::string_view digits, int base) {

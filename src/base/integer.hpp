@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -12,16 +13,11 @@ namespace quia {
 class Integer {
  public:
   Integer(std::int64_t value = 0) : small_(value) {}  // NOLINT(google-explicit-constructor)
-  Integer(const Integer& other) : small_(other.small_), big_(other.big_ != nullptr ? clone(other.big_) : nullptr) {}
-  Integer(Integer&& other) noexcept : small_(other.small_), big_(other.big_) { other.big_ = nullptr; }
-  Integer& operator=(Integer other) noexcept {
-    small_ = other.small_;
-    std::swap(big_, other.big_);
-    return *this;
-  }
-  ~Integer() {
-    if (big_ != nullptr) destroy(big_);
-  }
+  Integer(const Integer& other) : small_(other.small_), big_(other.big_ ? clone(*other.big_) : nullptr) {}
+  Integer(Integer&& other) noexcept = default;
+  Integer& operator=(const Integer& other) { return *this = Integer(other); }
+  Integer& operator=(Integer&& other) noexcept = default;
+  ~Integer() = default;
 
   /// `digits` must all be valid in `base`, which is at most 16.
   static Integer parse(std::string_view digits, int base);
@@ -56,12 +52,15 @@ class Integer {
 
  private:
   struct Big;
-  static Big* clone(const Big* big);
-  static void destroy(Big* big);
+  struct Delete {
+    void operator()(Big* big) const;
+  };
+  using Owned = std::unique_ptr<Big, Delete>;
+  static Owned clone(const Big& big);
   static int compare(const Integer& a, const Integer& b);
 
   std::int64_t small_;  // the low bits, when big_ is set
-  Big* big_ = nullptr;  // set exactly when the value does not fit small_
+  Owned big_;           // set exactly when the value does not fit small_
 };
 
 }  // namespace quia

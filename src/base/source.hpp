@@ -58,6 +58,7 @@ class InputError : public std::runtime_error {
  public:
   InputError(Span span, const std::string& message, std::string hint = {})
       : std::runtime_error(message), remark_{span, message, std::move(hint)} {}
+  explicit InputError(const Remark& remark) : InputError(remark.span, remark.message, remark.hint) {}
   [[nodiscard]] const Remark& remark() const { return remark_; }
 
  private:

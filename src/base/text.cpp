@@ -13,6 +13,12 @@ bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
 
 std::size_t length_of(std::string_view text) { return std::ranges::count_if(text, starts_character); }
 
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
 std::string on_one_line(std::string_view text) {
   std::string line;
   for (const char byte : text) {

@@ -7,6 +7,7 @@ namespace quia {
 
 /// The number of characters in UTF-8 text.
 std::size_t length_of(std::string_view text);
+std::string_view trimmed(std::string_view text);
 /// Each run of white space becomes one space, and other control characters become `?`, so that it is safe to print.
 std::string on_one_line(std::string_view text);
 /// At most `length` characters, with "..." in place of the end.

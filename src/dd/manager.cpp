@@ -170,6 +170,28 @@ Bdd Manager::restrict(const Bdd& f, const Bdd& care) {
   return run([&] { return operations::restrict(store_, f.edge_, care.edge_); });
 }
 
+Sweep Manager::sweep_of(EventGroup& group) {
+  if (group.key == 0) group.key = std::exchange(next_key_, next_key_ + group.events.size());
+  std::vector<Sweep::Event> events;
+  for (const auto& [relation, cube] : group.events) events.push_back({relation.edge_, cube.edge_});
+  return {store_, std::move(events), group.forward, group.key};
+}
+
+Bdd Manager::step(const Bdd& states, EventGroup& group) {
+  return run([&] { return sweep_of(group).step(states.edge_); });
+}
+
+void Manager::saturate(Bdd& states, const Bdd& within, EventGroup& group) {
+  for (bool finished = false; !finished;) {
+    states = run([&] { return sweep_of(group).saturate(states.edge_, within.edge_, finished); });
+  }
+}
+
+Manager::Split Manager::split(const Bdd& f) {
+  const auto [low, high] = store_.cofactors(f.edge_, store_.level(f.edge_));
+  return {copy_at(store_.level(f.edge_)), {this, low}, {this, high}};
+}
+
 Bdd Manager::and_exists_within(const Bdd& f, const Bdd& g, const Bdd& cube, std::size_t nodes) {
   if (store_.is_crowded()) maintain();
   const Edge result = within(nodes, [&] { return operations::and_exists(store_, f.edge_, g.edge_, cube.edge_); });
@@ -185,10 +207,13 @@ std::size_t Manager::size(const Bdd& f) {
 std::vector<Copy> Manager::support(const Bdd& f) {
   std::vector<bool> seen(2 * order_.size());
   std::vector<Copy> copies;
+  std::size_t nodes = 0;
   visit_nodes(store_, f.edge_, [&](Level level) {
     if (!seen[level]) copies.push_back(copy_at(level));
     seen[level] = true;
+    ++nodes;
   });
+  budget().spend(nodes);
   return copies;
 }
 

@@ -8,7 +8,7 @@
 
 #include "base/budget.hpp"
 #include "base/integer.hpp"
-#include "dd/store.hpp"
+#include "dd/saturation.hpp"
 
 namespace quia::dd {
 
@@ -45,6 +45,7 @@ class Bdd {
   [[nodiscard]] bool full() const { return edge_ == true_edge; }
   [[nodiscard]] bool intersects(const Bdd& other) const;
   bool operator==(const Bdd& other) const { return edge_ == other.edge_; }
+  friend std::size_t hash_value(const Bdd& f) { return f.edge_; }
 
   Bdd operator~() const { return {manager_, edge_ ^ 1}; }
   Bdd operator&(const Bdd& other) const;
@@ -61,6 +62,20 @@ class Bdd {
 
   Manager* manager_ = nullptr;
   Edge edge_ = false_edge;
+};
+
+/// Relations to be applied together in one direction, each on a few variables.
+struct EventGroup {
+  struct Event {
+    Bdd relation;
+    /// As for image(), or for preimage().
+    Bdd cube;
+  };
+
+  std::vector<Event> events;
+  bool forward = true;
+  /// The first of its numbers in the cache, once it has been used.
+  std::uint32_t key = 0;
 };
 
 /// Reduced ordered binary decision diagrams with complement edges (Brace, Rudell and Bryant, DAC 1990).
@@ -96,6 +111,11 @@ class Manager {
   /// A function that equals f wherever `care` holds, and is usually smaller (Coudert and Madre, ICCAD 1990).
   Bdd restrict(const Bdd& f, const Bdd& care);
 
+  /// The union of the images, or of the preimages, by each event.
+  Bdd step(const Bdd& states, EventGroup& group);
+  /// Adds to `states` all that the events join to it inside `within`. If that is abandoned, much of it has been added.
+  void saturate(Bdd& states, const Bdd& within, EventGroup& group);
+
   /// The conjunction, or an invalid handle if it would take more than `nodes` new nodes.
   Bdd and_exists_within(const Bdd& f, const Bdd& g, const Bdd& cube, std::size_t nodes);
 
@@ -106,6 +126,10 @@ class Manager {
   /// Changes as few of `values`, indexed by variable, as a greedy descent can, so that they satisfy f.
   /// f is not empty and has no next copy.
   void satisfy(const Bdd& f, std::vector<bool>& values) const;
+
+  /// For f that is not constant: its top variable, and its cofactors.
+  struct Split;
+  Split split(const Bdd& f);
 
   /// Sifts now. Operations do so by themselves when diagrams grow.
   void reorder();
@@ -121,10 +145,12 @@ class Manager {
   template <class Operation>
   Edge within(std::size_t nodes, const Operation& operation);
   void maintain();
+  Sweep sweep_of(EventGroup& group);
   [[nodiscard]] Level level_of(Copy copy) const { return 2 * position_[copy.variable] + (copy.next ? 1 : 0); }
   [[nodiscard]] Copy copy_at(Level level) const { return {order_[level / 2], level % 2 == 1}; }
 
   Store store_;
+  std::uint32_t next_key_ = 1;
   std::vector<Variable> order_;
   std::vector<std::uint32_t> position_;
   std::vector<std::uint32_t> block_length_;  // by variable; zero unless it is the first of its block
@@ -134,6 +160,12 @@ class Manager {
   Budget::Work sifting_work_ = 0;                 // spent so far
   Budget::Work work_at_reorder_ = 0;              // the store's work when it was last sifted
   Budget::Work last_sifting_work_ = 0;
+};
+
+struct Manager::Split {
+  Copy copy;
+  Bdd low;
+  Bdd high;
 };
 
 Bdd::Bdd(Manager* manager, Edge edge) : manager_(manager), edge_(edge) {

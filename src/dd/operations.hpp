@@ -6,6 +6,7 @@
 namespace quia::dd::operations {
 
 Edge conjoin(Store& store, Edge f, Edge g);
+inline Edge disjoin(Store& store, Edge f, Edge g) { return conjoin(store, f ^ 1, g ^ 1) ^ 1; }
 Edge exclusive_or(Store& store, Edge f, Edge g);
 Edge ite(Store& store, Edge f, Edge g, Edge h);
 bool intersects(Store& store, Edge f, Edge g);

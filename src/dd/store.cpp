@@ -7,6 +7,7 @@ namespace quia::dd {
 namespace {
 
 constexpr std::uint32_t first_slots = 1 << 13;
+constexpr std::size_t roomy_slots = 1 << 18;
 constexpr std::size_t slots_for_huge_pages = 1 << 15;
 constexpr std::size_t slots_per_entry = 2;
 constexpr std::size_t most_slots = std::size_t{1} << 30;
@@ -49,7 +50,7 @@ void Store::grow_tables() {
     for (const Pages* pages : {&node_pages_, &slot_pages_, &cache_pages_}) pages->prefer_huge();
   }
   allow_up_to(allowed_);
-  if (is_large() && (cache_mask_ + 1) * 2 * slots_per_entry > slot_mask_) return;
+  if (is_large() && slots_per_entry * 2 * (cache_mask_ + 1) > slot_mask_) return;
   // Each entry belongs either where it is or in the new half, so a copy keeps them all.
   std::copy_n(cache_, cache_mask_ + 1, cache_ + cache_mask_ + 1);
   cache_mask_ = cache_mask_ * 2 + 1;
@@ -94,7 +95,9 @@ void Store::collect() {
 
   const auto is_live = [&](Edge key) { return live[(key << 1) >> 2]; };
   for (Entry* each = cache_; each <= cache_ + cache_mask_; ++each) {
-    if (!is_live(each->result) || !is_live(each->a) || !is_live(each->b) || !is_live(each->c)) *each = {};
+    const bool c_is_edge = (each->b & each->c) >> 31 == 0;
+    if (!is_live(each->result) || !is_live(each->a) || !is_live(each->b) || (c_is_edge && !is_live(each->c)))
+      *each = {};
   }
 
   while (!live[end_ - 1]) --end_;
@@ -105,7 +108,9 @@ void Store::collect() {
   }
   // Collecting often for little gain costs more than a larger table does.
   const std::size_t slots = std::size_t{slot_mask_} + 1;
-  if (used_ > capacity() / (is_large() ? 2 : 3) && slots < most_slots_ && budget_.has_room(slots * 24)) grow_tables();
+  if ((slots < roomy_slots || used_ > capacity() / (is_large() ? 2 : 3)) && slots < most_slots_ &&
+      budget_.has_room(slots * 24))
+    grow_tables();
   fill_slots();
 }
 

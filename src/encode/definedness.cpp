@@ -9,6 +9,8 @@
 namespace quia {
 
 void Definedness::check_system() {
+  // Where runs may end, a guard that holds promises that the step can be taken.
+  if (system_.runs_may_end) return check(system_.initially.constraints);
   for (const Restrictions* restrictions : {&system_.initially, &system_.always}) {
     for (const Assignment& assignment : restrictions->assignments) check(assignment, true_lit);
     check(restrictions->constraints);
@@ -16,6 +18,7 @@ void Definedness::check_system() {
   for (std::uint32_t event = 0; event < system_.events.size(); ++event) {
     const Lit fires =
         arithmetic::equal(circuit_, leaves_.selector, arithmetic::constant(event, leaves_.selector.size()));
+
     for (const Assignment& assignment : system_.events[event].step.assignments) check(assignment, fires);
     check(system_.events[event].step.constraints);
   }

@@ -73,7 +73,9 @@ Substitution Encoding::specializing(std::size_t action, const std::vector<BitId>
 }
 
 Lit Encoding::under(std::size_t action, Lit condition) {
-  return specializing(action, machine_.actions[action].writes, {&condition, 1})(condition);
+  const std::vector<BitId> nothing;
+  return specializing(action, action < machine_.actions.size() ? machine_.actions[action].writes : nothing,
+                      {&condition, 1})(condition);
 }
 
 }  // namespace quia

@@ -27,7 +27,7 @@ class Encoding {
   /// Throws InputError if the condition can be undefined.
   void require_defined(Expr condition) { definedness_.check(condition); }
   Lit predicate(Expr condition);
-  /// A condition on steps, as it reads under one action.
+  /// A condition on steps, as it reads under one action. The number after the last action changes nothing.
   Lit under(std::size_t action, Lit condition);
   /// Whether the step is by this action.
   Lit fires(std::size_t action);

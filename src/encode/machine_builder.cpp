@@ -191,6 +191,7 @@ Machine Encoding::Builder::build() {
   for (const Event& event : system_.events) {
     std::vector<Rule>& rules = own_.emplace_back();
     for (const Assignment& assignment : event.step.assignments) add_rules(assignment, rules);
+    for (const Lit conjunct : circuit_.conjuncts(blaster_.truth(event.guard))) rules.push_back({conjunct});
     for (const Lit conjunct : conjuncts(event.step.constraints)) rules.push_back({conjunct});
   }
   invariants_ = conjuncts(system_.always.constraints);

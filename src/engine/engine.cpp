@@ -33,7 +33,8 @@ Engine::Group Engine::group_for(std::vector<Lit> roots, bool with_justice) {
     }
   }
   Cones::Cone cone = cones_.of(roots);
-  if (encoding_.machine().state.size() <= small_model_) cone.assign(cone.size(), true);
+  if (encoding_.machine().state.size() <= small_model_ || encoding_.system().runs_may_end)
+    cone.assign(cone.size(), true);
   return {std::move(cone), with_justice, std::move(roots)};
 }
 
@@ -115,27 +116,20 @@ Answer Engine::check(const Property& property, bool wants_witness) {
 
 bool Engine::has_fair_run(bool compassion) {
   compassion &= !encoding_.system().compassion.empty();
-  if (!has_initial_state()) return false;
+  if (!has_initial_state() || encoding_.system().runs_may_end) return has_initial_state();
   return (encoding_.machine().is_total() && encoding_.machine().justice.empty() && !compassion) ||
          any_checker(true).has_fair_run(compassion);
 }
 
 std::optional<Run> Engine::dead_end() {
-  if (encoding_.machine().is_total() || !has_initial_state()) return std::nullopt;
+  if (!may_hide_dead_ends() || !has_initial_state()) return std::nullopt;
   return any_checker(false).dead_end();
 }
 
-Engine::Counts Engine::count() {
-  symbolic::Space& space = checker_for(whole_model()).explored();
-  const dd::Bdd dead = space.is_total() ? space.none() : space.universe() - space.predecessors(space.universe());
-  return {space.count(space.universe()), space.count(space.initial()), space.count(dead)};
-}
-
-Engine::Selection Engine::select(const Formula& ctl) {
+symbolic::Checker& Engine::explored() {
   symbolic::Checker& checker = checker_for(whole_model());
-  const symbolic::Space& space = checker.explored();
-  const dd::Bdd states = checker.ctl().where(ctl);
-  return {space.count(states), space.count(states & space.initial())};
+  checker.explored();
+  return checker;
 }
 
 }  // namespace quia

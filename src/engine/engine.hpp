@@ -17,16 +17,6 @@ class Checker;
 /// Every call may throw what the budget throws; the engine stays usable.
 class Engine {
  public:
-  struct Counts {
-    Integer reachable;
-    Integer initial;
-    Integer dead;
-  };
-  struct Selection {
-    Integer states;
-    Integer initial_states;
-  };
-
   /// A model with no more state bits than `small_model` is never cut down to a cone: it gains no time by that, and
   /// its loops and closed sets read better whole. Throws InputError.
   Engine(System& system, Budget& budget, std::size_t small_model = 16);
@@ -44,11 +34,14 @@ class Engine {
   bool has_initial_state();
   /// Whether some run is infinite and fair, by compassion too if asked.
   bool has_fair_run(bool compassion);
+  /// Whether there may be dead ends that CTL and LTL leave out.
+  [[nodiscard]] bool may_hide_dead_ends() const {
+    return !encoding_.system().runs_may_end && !encoding_.machine().is_total();
+  }
   std::optional<Run> dead_end();
 
-  Counts count();
-  /// The reachable states that satisfy a CTL formula.
-  Selection select(const Formula& ctl);
+  /// The checker for the whole model, with its reachable states known.
+  symbolic::Checker& explored();
   /// Frees the diagrams.
   void release();
 

@@ -13,6 +13,8 @@ std::string condition_text(const System& system, const Description::Condition& c
   const Domain& domain = variable.domain;
   const std::string& name = variable.name;
   const auto text = [&](const Integer& code) { return system.text(domain.type(), domain.value_at(code)); };
+  if (domain.type().sort == Sort::Boolean && system.uses_signs)
+    return name + (condition.codes.front().first == 0 ? "-" : "+");
   if (domain.type().sort == Sort::Boolean) return (condition.codes.front().first == 0 ? "!" : "") + name;
 
   Integer count;
@@ -45,22 +47,32 @@ std::string condition_text(const System& system, const Description::Condition& c
 
 class Narrator {
  public:
-  Narrator(const System& system, const Sources& sources, const Property& property)
-      : system_(system), sources_(sources), property_(property) {}
+  Narrator(System& system, const Sources& sources, const Property& property)
+      : system_(system), sources_(sources), property_(property), can_move_(system.can_move()) {}
 
   [[nodiscard]] Trace trace(const Argument& argument, const Formula* subject) const {
     Trace result = trace_of(system_, argument.run);
     result.shortest = argument.shortest;
+    const std::size_t end = result.steps.size() - 1;
+    bool stuck = std::exchange(result.dead_end, false);
     for (auto claim = argument.claims.rbegin(); claim != argument.claims.rend(); ++claim) {
+      // The only unwritten atom of a rule model's formula is that a step is possible.
+      const Formula& said_of = *claim->formula;
+      stuck |= system_.runs_may_end && !said_of.is_temporal() && said_of.span.source == 0 && !claim->holds &&
+               !system_.expressions.is_constant(said_of.atom);
       if (!is_worth_a_note(*claim, argument, subject)) continue;
       std::string note = said(*claim->formula, claim->holds);
-      if (claim->last == Claim::for_ever) note += " from here on";
-      if (claim->last != Claim::for_ever && claim->last > claim->first)
-        note += fmt::format(" up to step {}", claim->last);
+      if (claim->last == Claim::for_ever && claim->first < end) note += " from here on";
+      if (claim->last != Claim::for_ever && std::min(claim->last, end) > claim->first)
+        note += fmt::format(" up to step {}", std::min(claim->last, end));
       const Expressions::Node& atom = system_.expressions[claim->formula->atom];
-      std::vector<std::string>& notes = result.steps[claim->first + (atom.uses_input || atom.uses_next ? 1 : 0)].notes;
+      std::vector<std::string>& notes =
+          result.steps[std::min(end, claim->first + (atom.uses_input || atom.uses_next ? 1 : 0))].notes;
       if (std::ranges::find(notes, note) == notes.end()) notes.push_back(std::move(note));
     }
+    const bool restricted = argument.mode != nullptr && argument.mode->can_move != can_move_;
+    result.dead_end = stuck && !restricted;
+    if (stuck && restricted) result.steps.back().notes.emplace_back("none of the chosen rules is enabled");
     return result;
   }
 
@@ -76,6 +88,10 @@ class Narrator {
       all.push_back({claim.first, said(*claim.formula, claim.holds), closure_text(*until),
                      states ? std::optional(state_set_of(system_, *states)) : std::nullopt});
     }
+    const auto& moments = argument.run.moments;
+    const auto end =
+        static_cast<std::size_t>(std::ranges::find(moments, Moment::stutter, &Moment::event) - moments.begin());
+    for (Evidence& each : all) each.step = std::min(each.step, end);
     std::ranges::stable_sort(all, {}, &Evidence::step);
     return all;
   }
@@ -111,19 +127,27 @@ class Narrator {
     const bool some = until.quantifier == Quantifier::Some;
     const Window window = until.window;
     const std::string goal = said(*until.right, !some);
-    const std::string way = until.left->is_true() ? "" : fmt::format(" while {}", said(*until.left, true));
+    const std::string way = until.left->span.source == 0 && until.left->connective != Connective::Not
+                                ? ""
+                                : fmt::format(" while {}", said(*until.left, true));
+    const char* fair = system_.runs_may_end && until.mode == nullptr ? ""
+                       : until.mode != nullptr                       ? "allowed "
+                                                                     : "fair ";
     if (window == Window::one_step())
-      return fmt::format("{} in every successor{}", goal, way.empty() ? "" : " that is reached" + way);
+      return fmt::format(
+          "{} in every successor{}{}", goal,
+          *fair == 0 ? "" : fmt::format(" on {} {}run", until.mode != nullptr ? "an" : "an infinite", fair), way);
     const std::string when = window.bounded() ? fmt::format(" in {} to {} steps", window.low, window.high) : "";
-    if (!some) return fmt::format("every fair run from here leaves this set{}, for a state where {}", when, goal);
+    if (!some) return fmt::format("every {}run from here leaves this set{}, for a state where {}", fair, when, goal);
     if (way.empty() && when.empty())
-      return fmt::format("no fair run leaves this set of states, and {} in all of them", goal);
-    return fmt::format("{} in every state that can be reached{}{}", goal, when, way);
+      return fmt::format("no {}run leaves this set of states, and {} in all of them", fair, goal);
+    return fmt::format("{} in every state that {}runs reach{}{}", goal, fair, when, way);
   }
 
   const System& system_;
   const Sources& sources_;
   const Property& property_;
+  Expr can_move_;
 };
 
 }  // namespace
@@ -136,6 +160,7 @@ StateSet state_set_of(const System& system, const Description& description) {
   };
   std::vector<std::string> alternatives;
   for (const auto& each : description.alternatives) alternatives.push_back(conjunction(each));
+  std::ranges::stable_sort(alternatives, {}, &std::string::size);
   const std::string common = conjunction(description.common);
   std::string text = fmt::to_string(fmt::join(alternatives, " | "));
   if (!common.empty())
@@ -145,7 +170,7 @@ StateSet state_set_of(const System& system, const Description& description) {
   return {description.count.to_string(), text, description.exact, description.partial};
 }
 
-void narrate(const System& system, const Sources& sources, const Property& property, const Argument& argument,
+void narrate(System& system, const Sources& sources, const Property& property, const Argument& argument,
              Verdict& verdict) {
   const Narrator narrator(system, sources, property);
   verdict.trace = narrator.trace(argument, property.formula);

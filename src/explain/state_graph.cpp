@@ -41,7 +41,7 @@ class GraphBuilder {
   }
 
   std::vector<Move> moves(const Frame* state) {
-    return moves_from(state, true_lit, (options_.most_states + 1) * system_.events.size(), encoding_, stepper_);
+    return moves_from(state, true_lit, (options_.most_states + 1) * (system_.events.size() + 1), encoding_, stepper_);
   }
 
   [[nodiscard]] Frame key(const Frame& frame) const {
@@ -65,12 +65,12 @@ class GraphBuilder {
   StateGraph::Edge& edge(std::size_t from, std::size_t to, std::uint32_t event, bool highlighted) {
     // A highlighted step keeps an edge of its own, so that its label names only what the trace does.
     const auto marked = edges_.find({from, to, true});
-    const std::string& name = system_.events[event].name;
-    if (marked != edges_.end() && (system_.events.size() == 1 || std::ranges::count(marked->second.events, name) > 0))
+    const std::string name = caption_of(system_, event);
+    if (marked != edges_.end() && (name.empty() || std::ranges::count(marked->second.events, name) > 0))
       return marked->second;
     StateGraph::Edge& result =
         edges_.try_emplace({from, to, highlighted}, StateGraph::Edge{from, to, {}, highlighted}).first->second;
-    if (system_.events.size() > 1) result.events.push_back(name);
+    if (!name.empty()) result.events.push_back(name);
     if (edges_.size() > edges_for_a_state * options_.most_states) refuse(fmt::format("{} edges", edges_.size() - 1));
     return result;
   }
@@ -78,6 +78,7 @@ class GraphBuilder {
   void highlight(const Run& run) {
     std::size_t before = 0;
     for (std::size_t step = 0; step < run.moments.size(); ++step) {
+      if (step > 0 && run.moments[step - 1].event == Moment::stutter) break;
       const std::size_t here = node(stepper_.encode(run.moments[step]), 0);
       if (!run.loop || step + 1 < run.moments.size() || !run.drifting.empty()) graph_.nodes[here].steps.push_back(step);
       if (step > 0) edge(before, here, run.moments[step - 1].event, true);

@@ -1,6 +1,6 @@
 #include "explain/traces.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -38,13 +38,15 @@ class TraceReader {
     Moment moment = before;
     apply(step.changes, moment, false);
     const std::vector<VariableId> inputs = apply(step.inputs, before, true);
-    const auto event = std::ranges::find(system_.events, step.event, &Event::name);
-    if (event == system_.events.end() && !step.event.empty())
-      throw InputError({}, fmt::format("the model has no event `{}`", step.event));
-    before.event = step.event.empty() ? 0 : static_cast<std::uint32_t>(event - system_.events.begin());
-    const bool open_event = step.event.empty() && system_.events.size() > 1;
-    if (open_event || std::ssize(inputs) < std::ranges::count_if(system_.variables, &Variable::is_input))
-      fill_in(before, moment, inputs, open_event);
+    const std::string& label = step.rule.empty() ? step.event : step.rule;
+    std::vector<std::uint32_t> events;
+    for (std::uint32_t event = 0; event < system_.events.size(); ++event) {
+      if (label.empty() || system_.events[event].answers_to(label)) events.push_back(event);
+    }
+    if (events.empty()) throw InputError({}, fmt::format("the model has no event `{}`", label));
+    before.event = events.front();
+    if (events.size() > 1 || std::ssize(inputs) < std::ranges::count_if(system_.variables, &Variable::is_input))
+      fill_in(before, moment, inputs, events);
     return moment;
   }
 
@@ -81,14 +83,15 @@ class TraceReader {
     return Integer::parse(digits, 10) * (text.starts_with('-') ? -1 : 1);
   }
 
-  void fill_in(Moment& before, const Moment& after, const std::vector<VariableId>& inputs, bool open_event) {
+  void fill_in(Moment& before, const Moment& after, const std::vector<VariableId>& inputs,
+               const std::vector<std::uint32_t>& events) {
     Frame now = stepper_.encode(before);
-    std::vector<Lit> required{stepper_.is_state(stepper_.encode(after), &Bit::next)};
+    std::vector<Lit> required{stepper_.is_state(stepper_.encode(after), &Bit::next), false_lit};
+    for (const std::uint32_t event : events)
+      required.back() = encoding_.circuit().either(required.back(), encoding_.fires(event));
     for (BitId id = 0; id < now.size(); ++id) {
       const Bit& bit = encoding_.bits()[id];
-      const bool given =
-          bit.variable == Bit::no_variable ? !open_event : std::ranges::binary_search(inputs, bit.variable);
-      if (bit.is_input && given) required.push_back(bit.now ^ !now[id]);
+      if (std::ranges::binary_search(inputs, bit.variable)) required.push_back(bit.now ^ !now[id]);
     }
     if (!stepper_.step(now, required)) return;  // the replay will say what is wrong
     const Moment found = stepper_.decode(now);
@@ -112,10 +115,10 @@ std::vector<Signal> signals_of(const System& system) {
   std::vector<Signal> signals;
   for (const Variable& variable : system.variables) {
     const Type type = variable.domain.type();
-    const auto kind = type.sort == Sort::Boolean ? Signal::Kind::Boolean
+    const auto kind = type.sort == Sort::Boolean ? (system.uses_signs ? Signal::Kind::Switch : Signal::Kind::Boolean)
                       : type.has_symbols()       ? Signal::Kind::Symbol
                                                  : Signal::Kind::Number;
-    signals.push_back({variable.name, kind, type.width, variable.is_input()});
+    signals.push_back({variable.name, kind, type.width, variable.is_input(), variable.description});
   }
   return signals;
 }
@@ -128,9 +131,23 @@ Value shown_value(const System& system, VariableId variable, const Integer& valu
   return value > -exact_in_a_double && value < exact_in_a_double ? Value(value.small()) : Value(value.to_string());
 }
 
+Step step_by(const System& system, std::size_t index) {
+  const Event& event = system.events[index];
+  if (!system.runs_may_end) return {.event = system.events.size() > 1 ? event.name : ""};
+  const bool by_tag =
+      std::ranges::all_of(system.events, [](const Event& each) { return each.urgent || each.tags.size() == 1; }) &&
+      event.tags.size() == 1;
+  return {.event = by_tag ? event.tags.front() : event.name, .rule = event.name, .tags = event.tags};
+}
+
+std::string caption_of(const System& system, std::size_t event) {
+  const Step step = step_by(system, event);
+  return step.event != step.rule || step.tags.empty() ? step.event
+                                                      : fmt::format("{} [{}]", step.rule, fmt::join(step.tags, ", "));
+}
+
 Step step_between(const System& system, const Moment* before, const Moment& after) {
-  Step step;
-  if (before != nullptr && system.events.size() > 1) step.event = system.events[before->event].name;
+  Step step = before != nullptr ? step_by(system, before->event) : Step{};
   for (VariableId id = 0; id < system.variables.size(); ++id) {
     if (system.variables[id].is_input()) {
       if (before != nullptr) step.inputs.push_back({id, shown_value(system, id, before->values[id])});
@@ -144,8 +161,12 @@ Step step_between(const System& system, const Moment* before, const Moment& afte
 Trace trace_of(const System& system, const Run& run) {
   Trace trace{.signals = signals_of(system), .loop = run.loop};
   const Moment* before = nullptr;
-  for (const Moment& moment : run.moments)
+  for (const Moment& moment : run.moments) {
     trace.steps.push_back(step_between(system, std::exchange(before, &moment), moment));
+    trace.dead_end = moment.event == Moment::stutter;
+    if (trace.dead_end) break;
+  }
+  if (trace.dead_end) trace.loop.reset();
   for (const VariableId id : run.drifting) trace.drifting.push_back(system.variables[id].name);
   return trace;
 }
@@ -161,6 +182,10 @@ std::variant<Run, Mismatch> run_of(const Trace& trace, Encoding& encoding, Stepp
     for (const Step& step : trace.steps)
       run.moments.push_back(run.moments.empty() ? reader.first(step) : reader.after(run.moments.back(), step));
     run.loop = trace.loop;
+    if (trace.dead_end) {
+      run.moments.push_back(run.moments.back());
+      run.moments[run.moments.size() - 2].event = Moment::stutter;
+    }
   } catch (const InputError& error) {
     unreadable = Mismatch{run.moments.size(), error.what(), error.remark().span};
   }

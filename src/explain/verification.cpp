@@ -27,12 +27,12 @@ void verify_claim(const System& system, const Run& run, const Claim& claim) {
 
 void verify_tree(const System& system, const Argument& argument, const Moment* root, bool compassion, Budget& budget) {
   const Run& run = argument.run;
-  require_none(replay(system, run, budget, root != nullptr));
+  require_none(replay(system, run, budget, root != nullptr, argument.mode));
   for (VariableId id = 0; root != nullptr && id < system.variables.size(); ++id) {
     if (!system.variables[id].is_input() && root->values[id] != run.moments.front().values[id])
       require_none(Mismatch{0, "a branch starts elsewhere"});
   }
-  if (run.loop) require_none(check_fairness(system, run, compassion));
+  if (run.loop) require_none(check_fairness(system, run, compassion, argument.mode));
   for (const Claim& claim : argument.claims) verify_claim(system, run, claim);
   for (const auto& [claim, branch] : argument.branches)
     verify_tree(system, branch, &run.moments[claim.first], compassion, budget);

@@ -1,5 +1,7 @@
 #include "logic/formula.hpp"
 
+#include <algorithm>
+
 namespace quia {
 
 const Formula* Formulas::make(Formula formula) {
@@ -16,8 +18,9 @@ const Formula* Formulas::make(Formula formula) {
     formula.has_past |= operand->has_past;
   }
   const auto id_of = [](const Formula* operand) { return operand != nullptr ? operand->id : 0; };
-  const auto shape =
-      static_cast<std::uint32_t>(formula.connective) << 2 | static_cast<std::uint32_t>(formula.quantifier);
+  const auto shape = (formula.mode != nullptr ? formula.mode->id << 8 : 0) |
+                     static_cast<std::uint32_t>(formula.connective) << 2 |
+                     static_cast<std::uint32_t>(formula.quantifier);
   const std::array key{shape,           formula.window.low,  formula.window.high,
                        formula.atom.id, id_of(formula.left), id_of(formula.right)};
   formula.id = ids_.try_emplace(key, ids_.size()).first->second;
@@ -31,15 +34,26 @@ const Formula* Formulas::negation(const Formula* a) {
   return make({.connective = Connective::Not, .left = a});
 }
 
-const Formula* Formulas::until(Quantifier quantifier, const Formula* a, const Formula* b, Window window) {
-  return make({.connective = Connective::Until, .quantifier = quantifier, .window = window, .left = a, .right = b});
+const Formula* Formulas::until(Quantifier quantifier, const Formula* a, const Formula* b, Window window,
+                               const PathMode* mode) {
+  return make({.connective = Connective::Until,
+               .quantifier = quantifier,
+               .window = window,
+               .mode = mode,
+               .left = a,
+               .right = b});
 }
 
-const Formula* Formulas::release(Quantifier quantifier, const Formula* a, const Formula* b, Window window) {
-  const Quantifier dual = quantifier == Quantifier::All    ? Quantifier::Some
-                          : quantifier == Quantifier::Some ? Quantifier::All
-                                                           : Quantifier::None;
-  return negation(until(dual, negation(a), negation(b), window));
+const PathMode* Formulas::keep(PathMode mode) {
+  mode.id = static_cast<std::uint32_t>(modes_.size() + 1);
+  return &modes_.emplace_back(std::move(mode));
+}
+
+std::vector<const Formula*> PathMode::formulas() const {
+  std::vector<const Formula*> all;
+  for (const Condition& condition : justice) all.push_back(condition.states);
+  for (const auto& [trigger, response] : compassion) all.insert(all.end(), {trigger.states, response.states});
+  return all;
 }
 
 const Formula* Formulas::since(const Formula* a, const Formula* b, Window window) {
@@ -61,6 +75,7 @@ std::vector<Expr> atoms_of(const Formula& formula) {
     if (each == nullptr || !seen.insert(each->id).second) continue;
     if (each->connective == Connective::Atom) atoms.push_back(each->atom);
     pending.insert(pending.end(), {each->right, each->left});
+    if (each->mode != nullptr) std::ranges::copy(each->mode->formulas(), std::back_inserter(pending));
   }
   return atoms;
 }

@@ -28,10 +28,36 @@ enum class Quantifier : std::uint8_t { None, All, Some };
 /// not eventually not.
 enum class Connective : std::uint8_t { Atom, Not, And, Or, Until, Since };
 
+struct Formula;
+
+/// A flag for each of a system's events, and a last one for the step by which a dead end repeats.
+using EventSet = std::vector<bool>;
+
+/// The paths that a quantifier ranges over, where those are not simply all (Pecheur and Raimondi, MoChArt 2006).
+struct PathMode {
+  /// A step meets it if it starts in one of the states, or is by one of the events.
+  struct Condition {
+    const Formula* states;
+    EventSet events;
+  };
+
+  EventSet events;
+  /// Whether one of those events is enabled.
+  Expr can_move;
+  std::vector<Condition> justice;
+  /// If the first is met again and again, so is the second.
+  std::vector<std::pair<Condition, Condition>> compassion;
+  std::uint32_t id = 0;
+
+  [[nodiscard]] std::vector<const Formula*> formulas() const;
+};
+
 struct Formula {
   Connective connective = Connective::Atom;
   Quantifier quantifier = Quantifier::None;
   Window window;
+  /// Null for all paths.
+  const PathMode* mode = nullptr;
   Expr atom;
   const Formula* left = nullptr;  // also the operand of Not
   const Formula* right = nullptr;
@@ -61,15 +87,18 @@ class Formulas {
   const Formula* either(const Formula* a, const Formula* b) {
     return make({.connective = Connective::Or, .left = a, .right = b});
   }
-  const Formula* until(Quantifier quantifier, const Formula* a, const Formula* b, Window window = {});
-  const Formula* release(Quantifier quantifier, const Formula* a, const Formula* b, Window window = {});
+  const Formula* until(Quantifier quantifier, const Formula* a, const Formula* b, Window window = {},
+                       const PathMode* mode = nullptr);
+
   const Formula* since(const Formula* a, const Formula* b, Window window = {});
   const Formula* written_at(const Formula* formula, Span span);
+  const PathMode* keep(PathMode mode);
 
  private:
   const Formula* make(Formula formula);
 
   std::deque<Formula> formulas_;
+  std::deque<PathMode> modes_;
   HashMap<std::array<std::uint32_t, 6>, std::uint32_t> ids_;
 };
 

@@ -32,7 +32,7 @@ struct Type {
   [[nodiscard]] bool has_symbols() const { return sort == Sort::Symbol || sort == Sort::Mixed; }
   [[nodiscard]] Integer wrap(const Integer& value) const { return value.wrapped(width, is_signed); }
   [[nodiscard]] std::string name() const;
-  auto operator<=>(const Type&) const = default;
+  auto operator<=>(const Type&) const = default;  // NOLINT(readability-implicit-bool-conversion): in generated code
 };
 
 }  // namespace quia

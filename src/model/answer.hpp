@@ -54,6 +54,8 @@ struct BasicArgument {
   std::vector<Branch> branches;
   std::vector<Closure> closures;
   bool shortest = false;
+  /// The paths that the run is one of; null for all.
+  const PathMode* mode = nullptr;
 };
 
 using Argument = BasicArgument<Run, std::optional<Description>>;

@@ -26,6 +26,8 @@ struct Property {
   Span span;
   const Formula* formula = nullptr;
   const Formula* goal = nullptr;
+  /// Whether an invariant is judged on steps, which a dead end has none of.
+  bool on_steps = false;
   /// Why it could not be read. That matters only once somebody asks for it to be checked.
   std::optional<Remark> error;
 

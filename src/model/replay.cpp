@@ -11,8 +11,12 @@ namespace {
 
 class Replay {
  public:
-  Replay(const System& system, const Run& run)
-      : system_(system), run_(run), evaluator_(system.expressions), inertial_(system.inertial_variables()) {}
+  Replay(const System& system, const Run& run, const PathMode* mode)
+      : system_(system),
+        run_(run),
+        mode_(mode),
+        evaluator_(system.expressions),
+        inertial_(system.inertial_variables()) {}
 
   /// These throw InputError at the first thing that is broken.
   void check_state(std::size_t step, bool initial) {
@@ -29,7 +33,11 @@ class Replay {
   void check_step_into(std::size_t step) {
     const Moment& before = run_.moments[step - 1];
     const Valuation& after = run_.moments[step].values;
+    evaluator_.at(before, after);
+    if (before.event == Moment::stutter) return check_stutter(before.values == after);
     const Event& event = system_.events[before.event];
+    if (!is_allowed(before.event) || !evaluator_.holds(event.guard))
+      throw InputError(event.span, fmt::format("{} is not enabled", event.name));
     std::vector<bool> keeps = inertial_;
     for (const Assignment& assignment : event.step.assignments) keeps[assignment.variable] = false;
     for (VariableId id = 0; id < system_.variables.size(); ++id) {
@@ -40,7 +48,6 @@ class Replay {
                          fmt::format("`{}` changes, but nothing in this step assigns it", variable.name));
       }
     }
-    evaluator_.at(before, after);
     check(event.step, after);
     check(system_.every_step);
   }
@@ -58,6 +65,17 @@ class Replay {
   }
 
  private:
+  [[nodiscard]] bool is_allowed(std::size_t event) const { return mode_ == nullptr || mode_->events[event]; }
+
+  void check_stutter(bool unchanged) {
+    if (!system_.runs_may_end || !unchanged) throw InputError({}, "only a dead end can repeat by itself");
+    for (std::size_t index = 0; index < system_.events.size(); ++index) {
+      const Event& event = system_.events[index];
+      if (is_allowed(index) && evaluator_.holds(event.guard))
+        throw InputError(event.span, fmt::format("this is no dead end: {} is enabled", event.name));
+    }
+  }
+
   void check_domain(const Variable& variable, const Integer& value) const {
     if (variable.domain.code_of(value)) return;
     throw InputError(variable.span,
@@ -91,14 +109,16 @@ class Replay {
 
   const System& system_;
   const Run& run_;
+  const PathMode* mode_;
   Evaluator evaluator_;
   std::vector<bool> inertial_;
 };
 
 }  // namespace
 
-std::optional<Mismatch> replay(const System& system, const Run& run, Budget& budget, bool continues) {
-  Replay checks(system, run);
+std::optional<Mismatch> replay(const System& system, const Run& run, Budget& budget, bool continues,
+                               const PathMode* mode) {
+  Replay checks(system, run, mode);
   std::size_t step = 0;
   try {
     for (checks.check_state(0, !continues); step + 1 < run.moments.size();) {
@@ -113,12 +133,13 @@ std::optional<Mismatch> replay(const System& system, const Run& run, Budget& bud
   return std::nullopt;
 }
 
-std::optional<Mismatch> check_fairness(const System& system, const Run& run, bool compassion) {
+std::optional<Mismatch> check_fairness(const System& system, const Run& run, bool compassion, const PathMode* mode) {
   Evaluator evaluator(system.expressions);
-  const auto recurs = [&](const Constraint& constraint) {
+  const auto recurs = [&](const Constraint& constraint, const EventSet& events = {}) {
     for (std::size_t step = *run.loop; step + 1 < run.moments.size(); ++step) {
       evaluator.at(run.moments[step], run.moments[step + 1].values);
       if (evaluator.holds(constraint.condition)) return true;
+      if (!events.empty() && events[std::min<std::size_t>(run.moments[step].event, events.size() - 1)]) return true;
     }
     return false;
   };
@@ -130,6 +151,16 @@ std::optional<Mismatch> check_fairness(const System& system, const Run& run, boo
   }
   for (const auto& [trigger, response] : system.compassion) {
     if (compassion && recurs(trigger) && !recurs(response)) return unmet(response);
+  }
+  if (mode == nullptr) return std::nullopt;
+  const auto is_met = [&](const PathMode::Condition& each, bool if_temporal) {
+    return each.states->is_temporal() ? if_temporal : recurs({each.states->atom}, each.events);
+  };
+  for (const PathMode::Condition& condition : mode->justice) {
+    if (!is_met(condition, true)) return unmet({});
+  }
+  for (const auto& [trigger, response] : mode->compassion) {
+    if (is_met(trigger, false) && !is_met(response, true)) return unmet({});
   }
   return std::nullopt;
 }

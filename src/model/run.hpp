@@ -12,6 +12,9 @@ using Valuation = std::vector<Integer>;
 
 /// A state, with the event and inputs of the step that leaves it.
 struct Moment {
+  /// The event by which a dead end repeats.
+  static constexpr std::uint32_t stutter = UINT32_MAX;
+
   Valuation values;
   std::uint32_t event = 0;
 

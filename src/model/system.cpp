@@ -6,6 +6,14 @@ Expr System::expression_for(VariableId variable) {
   return expressions.variable(variable, variables[variable].domain.type(), variables[variable].is_input());
 }
 
+Expr System::can_move(const EventSet& among) {
+  Expr any = false_expr;
+  for (std::size_t event = 0; event < events.size(); ++event) {
+    if (among.empty() || among[event]) any = expressions.either(any, events[event].guard);
+  }
+  return any;
+}
+
 std::vector<bool> System::inertial_variables() const {
   std::vector<bool> inertial;
   for (const Variable& variable : variables) inertial.push_back(variable.role == Variable::Role::Frozen);
@@ -13,6 +21,13 @@ std::vector<bool> System::inertial_variables() const {
     for (const Assignment& assignment : event.step.assignments) inertial[assignment.variable] = true;
   }
   return inertial;
+}
+
+void System::freeze_unassigned() {
+  const std::vector<bool> inertial = inertial_variables();
+  for (VariableId id = 0; id < variables.size(); ++id) {
+    if (!inertial[id]) variables[id].role = Variable::Role::Frozen;
+  }
 }
 
 std::string System::text(Type type, const Integer& value) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct Variable {
   Domain domain;
   Role role = Role::State;
   Span span;
+  std::string description;
 
   [[nodiscard]] bool is_input() const { return role == Role::Input; }
 };
@@ -42,6 +44,20 @@ struct Restrictions {
 struct Event {
   std::string name;
   Restrictions step;
+  /// Where it can fire. Where runs may end, that is exact: the step can then always be taken.
+  Expr guard = true_expr;
+  /// The part of the guard that the user wrote.
+  Expr condition = true_expr;
+  /// The name without the values of its quantified indices.
+  std::string family;
+  std::vector<std::string> tags;
+  /// Whether it has priority, so that a state in which it is enabled is transient.
+  bool urgent = false;
+  Span span;
+
+  [[nodiscard]] bool answers_to(std::string_view label) const {
+    return label == name || label == family || std::ranges::count(tags, label) > 0;
+  }
 };
 
 /// If the trigger holds again and again, so does the response.
@@ -67,9 +83,22 @@ struct System {
   std::vector<Constraint> justice;
   std::vector<Compassion> compassion;
 
+  /// Whether a run may end at a dead end, which then counts as repeating for ever. If not, only infinite runs count.
+  bool runs_may_end = false;
+  /// Whether a Boolean variable is written with a sign, as in `Tr+`.
+  bool uses_signs = false;
+
+  /// The names and tags of events that were left out, which a formula may still mention.
+  std::vector<std::string> switched_off;
+
+  /// Whether one of the events is enabled, or any at all if the set is empty.
+  Expr can_move(const EventSet& among = {});
+
   Expr expression_for(VariableId variable);
   /// For each variable, whether it keeps its value in a step that does not assign it.
   [[nodiscard]] std::vector<bool> inertial_variables() const;
+  /// For languages in which a variable that nothing assigns keeps its value.
+  void freeze_unassigned();
   /// A value as it is written.
   [[nodiscard]] std::string text(Type type, const Integer& value) const;
   [[nodiscard]] std::string text(const Domain& domain) const;

@@ -28,7 +28,7 @@ bool is_until_like(const Operator& op) {
 }
 
 bool starts_operand(const Token& token) {
-  if (token.entry->infix.power > 0 || token.text == "[") return false;
+  if (token.entry->infix.power > 0 || token.text == "THEN") return false;
   return token.is_name() || token.kind == Token::Kind::Number || token.entry->prefix.power > 0 ||
          token.entry->constant != Form::Name || token.text == "(" || token.text == "case";
 }
@@ -78,6 +78,7 @@ const Syntax* ExpressionParser::infix(const Syntax* left) {
 const Syntax* ExpressionParser::combine(const Token& token, const Syntax* left, const Syntax* right, Window window) {
   Syntax* node = make(token.entry->infix.form, left->span, {left, right}, token.text);
   node->window = window;
+  if (node->form == Form::LeadsTo) node->paths = usual_paths_;
   return node;
 }
 
@@ -87,7 +88,10 @@ const Syntax* ExpressionParser::enclosed() {
 }
 
 bool ExpressionParser::is_atom(const Token& token) const {
-  return token.is_name() && is_declared_ && is_declared_(token.text) && !starts_operand(tokens_.peek_second());
+  const Declared declared = token.is_name() && is_declared_ ? is_declared_(token.text) : Declared::No;
+  if (declared == Declared::No) return false;
+  const Token after = tokens_.peek_second();
+  return after.text == "[" ? declared == Declared::Array : after.text != "{" && !starts_operand(after);
 }
 
 const Syntax* ExpressionParser::operand() {
@@ -95,23 +99,26 @@ const Syntax* ExpressionParser::operand() {
   const bool stacked = tokens_.grammar().stacks_prefixes && token.kind == Token::Kind::Name &&
                        token.text.find_first_not_of("AEXFG") == std::string_view::npos;
   if ((token.entry->prefix.power > 0 || stacked) && !is_atom(token)) return prefixed();
-  return selectors(primary());
+  return with_sign(selectors(primary()));
 }
 
 const Syntax* ExpressionParser::prefixed() {
   const Token token = tokens_.peek().entry->prefix.power > 0 ? tokens_.take() : tokens_.take_bytes(1);
   const Operator& op = token.entry->prefix;
   if (op.form == Form::Quantified) return quantified(token);
+  const Syntax* own_paths = op.form >= Form::Next && at_paths(false) ? paths() : nullptr;
   const Window bounds = window(op.bounds);
   const Syntax* body = expression(op.power);
   if (op.form == Form::Add) return body;
   Syntax* node = make(op.form, token.span, {body}, token.text);
   node->quantifier = op.quantifier;
+  node->paths = own_paths != nullptr || op.quantifier == Quantifier::None ? own_paths : usual_paths_;
   node->window = bounds;
   return node;
 }
 
 const Syntax* ExpressionParser::quantified(const Token& token) {
+  const Syntax* own_paths = at_paths(false) ? paths() : usual_paths_;
   const Scoped inside(under_quantifier_, true);
   const std::string_view close = tokens_.accept("[") ? "]" : tokens_.accept("(") ? ")" : "";
   const Syntax* path = expression(close.empty() ? token.entry->prefix.power : 0);
@@ -122,7 +129,68 @@ const Syntax* ExpressionParser::quantified(const Token& token) {
   if (!close.empty()) tokens_.expect(close);
   Syntax* node = make(Form::Quantified, token.span, {path}, token.text);
   node->quantifier = token.entry->prefix.quantifier;
+  node->paths = path->paths != nullptr && path->quantifier == Quantifier::None ? path->paths : own_paths;
   return node;
+}
+
+const Syntax* ExpressionParser::property() {
+  if (at_paths(true)) usual_paths_ = paths();
+  return expression();
+}
+
+bool ExpressionParser::at_paths(bool leading) const {
+  if (!tokens_.grammar().stacks_prefixes) return false;
+  if (tokens_.at("[")) return tokens_.peek_second().text.size() == 5 && tokens_.peek_second().text.ends_with("FAIR");
+  if (!tokens_.at("{")) return false;
+  // Braces that an operator follows hold a set.
+  TokenStream ahead = tokens_;
+  while (!ahead.at_end() && ahead.take().text != "}") {
+  }
+  return starts_operand(ahead.peek()) || ahead.at("[") || (!leading && ahead.peek().is_name() && !ahead.at("in"));
+}
+
+const Syntax* ExpressionParser::paths() {
+  const Span start = tokens_.peek().span;
+  std::vector<const Syntax*> parts;
+  if (tokens_.at("{")) parts.push_back(events());
+  while (tokens_.at("[") && at_paths(false)) parts.push_back(fairness());
+  return make(Form::Paths, start, std::move(parts));
+}
+
+const Syntax* ExpressionParser::events() {
+  const Span start = tokens_.expect("{").span;
+  const Scoped all_are_labels(
+      is_declared_, IsDeclared([](std::string_view name) { return name == "not" ? Declared::No : Declared::Value; }));
+  const Syntax* labels = enclosed();
+  tokens_.expect("}");
+  return make(Form::Events, start, {labels});
+}
+
+const Syntax* ExpressionParser::fairness() {
+  const Scoped all_paths(usual_paths_, static_cast<const Syntax*>(nullptr));
+  const auto condition = [&] { return tokens_.at("{") ? events() : enclosed(); };
+  const Span start = tokens_.expect("[").span;
+  if (!tokens_.at("UFAIR") && !tokens_.at("WFAIR") && !tokens_.at("SFAIR"))
+    tokens_.refuse("`UFAIR`, `WFAIR` or `SFAIR`");
+  const char kind = tokens_.take().text.front();
+  std::vector<const Syntax*> conditions{condition()};
+  if (kind != 'U' && (conditions[0]->form != Form::Events || tokens_.at("THEN"))) {
+    tokens_.expect("THEN");
+    conditions.push_back(condition());
+  }
+  tokens_.expect("]");
+  return make(kind == 'U'   ? Form::Unconditional
+              : kind == 'W' ? Form::Weak
+                            : Form::Strong,
+              start, std::move(conditions));
+}
+
+/// A sign that touches a variable is its suffix, unless an operand follows.
+const Syntax* ExpressionParser::with_sign(const Syntax* variable) {
+  if (!tokens_.grammar().signs_follow || !(tokens_.at("+") || tokens_.at("-")) || !tokens_.touches()) return variable;
+  if (starts_operand(tokens_.peek_second())) return variable;
+  const std::string_view sign = tokens_.take().text;
+  return make(Form::Signed, variable->span, {variable}, sign);
 }
 
 std::uint32_t ExpressionParser::step_count() {
@@ -171,7 +239,7 @@ const Syntax* ExpressionParser::primary() {
   if (tokens_.accept("{")) return make(Form::Set, token.span, list("}"));
   if (tokens_.accept("[")) return make(Form::Array, token.span, list("]"));
   if (tokens_.accept("case")) return cases(token.span);
-  if (token.kind == Token::Kind::Quoted && is_declared_ && !is_declared_(token.text)) {
+  if (token.kind == Token::Kind::Quoted && is_declared_ && is_declared_(token.text) == Declared::No) {
     // Quotes around something that is not a name only group it.
     tokens_.seek(token.offset + 1);
     const Syntax* inside = enclosed();
@@ -200,7 +268,9 @@ const Syntax* ExpressionParser::cases(Span start) {
 const Syntax* ExpressionParser::selectors(const Syntax* base) {
   for (;;) {
     if (tokens_.accept(".")) {
-      const Token field = tokens_.peek().kind == Token::Kind::Number ? tokens_.take() : tokens_.expect_name("a name");
+      const Token field = tokens_.peek().kind == Token::Kind::Number || tokens_.peek().kind == Token::Kind::Name
+                              ? tokens_.take()
+                              : tokens_.expect_name("a name");
       if (base->form == Form::Number) throw InputError(base->span.to(field.span), "real numbers are not supported");
       base = make(Form::Field, base->span, {base}, field.text);
     } else if (tokens_.accept("[")) {

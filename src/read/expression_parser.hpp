@@ -9,9 +9,10 @@ namespace quia {
 /// Precedence climbing (Pratt, POPL 1973), driven by the stream's grammar. Throws InputError.
 class ExpressionParser {
  public:
-  /// Whether the model declares a name. Such a name is an atom, even if it spells an operator, unless an operand
+  /// What the model declares a name to be. Such a name is an atom, even if it spells an operator, unless an operand
   /// follows.
-  using IsDeclared = std::function<bool(std::string_view)>;
+  enum class Declared : std::uint8_t { No, Value, Array };
+  using IsDeclared = std::function<Declared(std::string_view)>;
 
   ExpressionParser(TokenStream& tokens, SyntaxArena& arena, IsDeclared is_declared = {})
       : tokens_(tokens), arena_(arena), is_declared_(std::move(is_declared)) {}
@@ -19,6 +20,8 @@ class ExpressionParser {
 
   /// Reads operators that bind tighter than `power`.
   const Syntax* expression(int power = 0);
+  /// A whole property, which may start with the paths that all its quantifiers range over.
+  const Syntax* property();
   /// A name with its fields and indices.
   const Syntax* reference(std::string_view what);
   /// Expressions separated by commas, up to and including `close`.
@@ -40,6 +43,11 @@ class ExpressionParser {
  private:
   const Syntax* prefixed();
   const Syntax* quantified(const Token& token);
+  const Syntax* paths();
+  [[nodiscard]] bool at_paths(bool leading) const;
+  const Syntax* events();
+  const Syntax* fairness();
+  const Syntax* with_sign(const Syntax* variable);
   const Syntax* infix(const Syntax* left);
   const Syntax* primary();
   const Syntax* cases(Span start);
@@ -51,6 +59,7 @@ class ExpressionParser {
   IsDeclared is_declared_;
   bool under_quantifier_ = false;  // there, until is the loosest operator
   std::uint32_t nesting_ = 0;
+  const Syntax* usual_paths_ = nullptr;
 };
 
 }  // namespace quia

@@ -13,7 +13,8 @@ bool is_future_operator(const Syntax& syntax) {
 
 const Formula* FormulaLowering::operator()(const Syntax& syntax) {
   // "On all paths" is what an LTL formula means anyway.
-  if (syntax.form == Form::Quantified && syntax.quantifier == Quantifier::All && syntax[0].temporal) {
+  if (syntax.form == Form::Quantified && syntax.quantifier == Quantifier::All && syntax[0].temporal &&
+      syntax.paths == nullptr) {
     const Formula* path = lower(syntax[0]);
     if (!path->has_quantifier && (!is_future_operator(syntax[0]) || lower(syntax)->has_linear)) return path;
   }
@@ -32,10 +33,10 @@ const Formula* FormulaLowering::lower(const Syntax& syntax) {
 
 const Formula* FormulaLowering::connect(const Syntax& syntax) {
   if (syntax.form == Form::Quantified) {
-    if (is_future_operator(syntax[0])) return temporal(syntax[0], syntax.quantifier);
+    if (is_future_operator(syntax[0])) return temporal(syntax[0], syntax.quantifier, syntax.paths);
     throw InputError(syntax.span, fmt::format("`{}` must be followed by X, F, G or an until", syntax.text));
   }
-  if (syntax.form >= Form::Next) return temporal(syntax, syntax.quantifier);
+  if (syntax.form >= Form::Next) return temporal(syntax, syntax.quantifier, syntax.paths);
   if (syntax.form < Form::Not) {
     const bool compares = syntax.form == Form::Equal || syntax.form == Form::Unequal;
     throw InputError(syntax.span, fmt::format("a temporal operator cannot stand under `{}`", syntax.text),
@@ -52,28 +53,56 @@ const Formula* FormulaLowering::connect(const Syntax& syntax) {
   return f.both(f.either(f.negation(a), b), f.either(a, f.negation(b)));
 }
 
-const Formula* FormulaLowering::temporal(const Syntax& syntax, Quantifier quantifier) {
+const Formula* FormulaLowering::temporal(const Syntax& syntax, Quantifier quantifier, const Syntax* paths) {
   Formulas& f = formulas_;
+  if (syntax.form == Form::LeadsTo) quantifier = Quantifier::All;
+  if (paths != nullptr && quantifier == Quantifier::None) throw InputError(paths->span, "this needs A or E before it");
+  if (syntax.form <= Form::LeadsTo) {
+    const PathMode* mode = paths == nullptr ? nullptr : memoized(modes_, paths, [&] { return mode_of(*paths); });
+    const Formula* formula = future(syntax, quantifier, mode);
+    if (quantifier != Quantifier::All || mode == nullptr || mode->formulas().empty()) return formula;
+    // As in ecco, nothing holds on all fair paths where there is none.
+    return f.both(formula, f.negation(f.until(Quantifier::All, f.truth(), f.atom(false_expr), {}, mode)));
+  }
   const Formula* a = lower(syntax[0]);
   const Formula* b = syntax.operands.size() > 1 ? lower(syntax[1]) : nullptr;
-  const Formula* never = f.atom(false_expr);
-  const Window window = syntax.window;
   switch (syntax.form) {
-    case Form::Next: return f.until(quantifier, f.truth(), a, Window::one_step());
-    case Form::Eventually: return f.until(quantifier, f.truth(), a, window);
-    case Form::Always: return f.release(quantifier, never, a, window);
-    case Form::Until: return f.until(quantifier, a, b, window);
-    case Form::Release: return f.release(quantifier, a, b, window);
-    case Form::WeakUntil: return f.release(quantifier, b, f.either(a, b));
-    case Form::StrongRelease: return f.until(quantifier, b, f.both(a, b));
-    case Form::LeadsTo:
-      return f.release(Quantifier::All, never, f.either(f.negation(a), f.until(Quantifier::All, f.truth(), b)));
     case Form::Yesterday: return f.since(f.truth(), a, Window::one_step());
     case Form::WeakYesterday: return f.negation(f.since(f.truth(), f.negation(a), Window::one_step()));
-    case Form::Once: return f.since(f.truth(), a, window);
-    case Form::Historically: return f.negation(f.since(f.truth(), f.negation(a), window));
-    case Form::Since: return f.since(a, b, window);
-    default: return f.negation(f.since(f.negation(a), f.negation(b), window));
+    case Form::Once: return f.since(f.truth(), a, syntax.window);
+    case Form::Historically: return f.negation(f.since(f.truth(), f.negation(a), syntax.window));
+    case Form::Since: return f.since(a, b, syntax.window);
+    default: return f.negation(f.since(f.negation(a), f.negation(b), syntax.window));
+  }
+}
+
+const Formula* FormulaLowering::future(const Syntax& syntax, Quantifier quantifier, const PathMode* mode) {
+  Formulas& f = formulas_;
+  const auto until = [&](Quantifier kind, const Formula* a, const Formula* b, Window window = {}) {
+    // The engines let a dead end repeat. In CTL it has no next state, so a step that must be taken must be possible.
+    if (kind != Quantifier::None && system_.runs_may_end && window.low > 0) {
+      const Formula* moves = f.atom(mode != nullptr ? mode->can_move : system_.can_move());
+      a = a->is_true() ? moves : f.both(a, moves);
+    }
+    return f.until(kind, a, b, window, mode);
+  };
+  const auto release = [&](const Formula* a, const Formula* b, Window window = {}) {
+    const Quantifier dual = quantifier == Quantifier::None  ? quantifier
+                            : quantifier == Quantifier::All ? Quantifier::Some
+                                                            : Quantifier::All;
+    return f.negation(until(dual, f.negation(a), f.negation(b), window));
+  };
+  const Formula* a = lower(syntax[0]);
+  const Formula* b = syntax.operands.size() > 1 ? lower(syntax[1]) : nullptr;
+  switch (syntax.form) {
+    case Form::Next: return until(quantifier, f.truth(), a, Window::one_step());
+    case Form::Eventually: return until(quantifier, f.truth(), a, syntax.window);
+    case Form::Always: return release(f.atom(false_expr), a, syntax.window);
+    case Form::Until: return until(quantifier, a, b, syntax.window);
+    case Form::Release: return release(a, b, syntax.window);
+    case Form::WeakUntil: return release(b, f.either(a, b));
+    case Form::StrongRelease: return until(quantifier, b, f.both(a, b));
+    default: return release(f.atom(false_expr), f.either(f.negation(a), until(quantifier, f.truth(), b)));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "model/property.hpp"
+#include "model/system.hpp"
 #include "read/syntax.hpp"
 
 namespace quia {
@@ -13,7 +14,8 @@ class FormulaLowering {
  public:
   using LowerAtom = std::function<Expr(const Syntax&)>;
 
-  FormulaLowering(Formulas& formulas, LowerAtom lower_atom) : formulas_(formulas), lower_atom_(std::move(lower_atom)) {}
+  FormulaLowering(System& system, LowerAtom lower_atom)
+      : system_(system), formulas_(system.formulas), lower_atom_(std::move(lower_atom)) {}
 
   /// Throws InputError, also if CTL and LTL are mixed.
   const Formula* operator()(const Syntax& syntax);
@@ -21,9 +23,14 @@ class FormulaLowering {
  private:
   const Formula* lower(const Syntax& syntax);
   const Formula* connect(const Syntax& syntax);
-  const Formula* temporal(const Syntax& syntax, Quantifier quantifier);
+  const Formula* temporal(const Syntax& syntax, Quantifier quantifier, const Syntax* paths);
+  const Formula* future(const Syntax& syntax, Quantifier quantifier, const PathMode* mode);
+  const PathMode* mode_of(const Syntax& paths);
+  PathMode::Condition condition_of(const Syntax& syntax);
 
+  System& system_;
   Formulas& formulas_;
+  HashMap<const Syntax*, const PathMode*> modes_;
   LowerAtom lower_atom_;
   HashMap<const Syntax*, const Formula*> done_;
 };

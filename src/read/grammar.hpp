@@ -44,6 +44,8 @@ class Grammar {
   std::vector<std::pair<std::string_view, std::string_view>> block_comments;
   /// Whether a run of the letters A, E, X, F and G is a stack of prefixes.
   bool stacks_prefixes = false;
+  /// Whether a sign may follow a variable, as in `Tr+`.
+  bool signs_follow = false;
 
   /// The first meaning that a spelling is given stays.
   void prefix(std::string_view spellings, Operator meaning);

@@ -6,20 +6,15 @@
 #include <filesystem>
 
 #include "base/files.hpp"
-#include "read/c_condition.hpp"
+#include "base/text.hpp"
+#include "read/constant_expression.hpp"
 
 namespace quia {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n";
 constexpr std::size_t longest_expansion = std::size_t{256} << 20;
 constexpr std::size_t deepest_expansion = 1000;
 constexpr int deepest_inclusion = 50;
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
 
 std::size_t length_through(std::string_view text, std::size_t start, std::string_view end) {
   const std::size_t found = text.find(end, start);
@@ -53,6 +48,8 @@ std::vector<std::string_view> take_arguments(std::string_view& rest, Span origin
 void Preprocessor::Output::append(std::string_view bytes, Span origin, bool copied) {
   if (bytes.empty()) return;
   if (text.size() + bytes.size() > longest_expansion) throw InputError(origin, "macros expand to more than 256 MB");
+  // Two minus signs that an expansion brings together must not start a comment.
+  if (text.ends_with('-') && bytes.starts_with('-')) text += ' ';
   pieces.push_back({text.size(), origin, copied});
   text += bytes;
 }
@@ -97,7 +94,17 @@ std::vector<std::string> Preprocessor::unused_overrides() const {
   return names;
 }
 
+/// Where `#` also starts a comment, a directive is one of the known words, touching it.
+bool Preprocessor::is_directive(std::string_view rest) const {
+  constexpr std::array<std::string_view, 10> keywords{"define", "undef", "if",    "ifdef",   "ifndef",
+                                                      "elif",   "else",  "endif", "include", "error"};
+  return rest.starts_with('#') &&
+         (!has_hash_comments() || std::ranges::count(keywords, rest.substr(1, word_length(rest.substr(1)))) > 0);
+}
+
 std::size_t Preprocessor::comment_length(std::string_view rest) const {
+  // Those languages have free text, in which C's comments mean nothing.
+  if (has_hash_comments()) return rest.starts_with('#') ? std::min(rest.find('\n'), rest.size()) : 0;
   if (rest.starts_with("/*")) return length_through(rest, 2, "*/");
   for (const auto& [open, close] : grammar_.block_comments) {
     if (rest.starts_with(open)) return length_through(rest, open.size(), close);
@@ -117,7 +124,7 @@ void Preprocessor::process(Span file, Output& output, int depth) {
   };
   bool line_start = true;
   for (std::size_t at = 0; at < text.size();) {
-    if (line_start && text[at] == '#') {
+    if (line_start && is_directive(text.substr(at))) {
       flush(at);
       std::size_t end = at;
       do {
@@ -157,7 +164,8 @@ void Preprocessor::obey(Span line, std::vector<Conditional>& open, Output& outpu
     process(sources_.add(path, read_file(path, line) + "\n"), output, depth + 1);
   } else if (keyword == "error") {
     throw InputError(line, std::string(rest));
-  } else if (!keyword.empty() && !is_digit(keyword.front()) && keyword != "line" && keyword != "pragma") {
+  } else if (!keyword.empty() && !is_digit(keyword.front()) && keyword != "line" && keyword != "pragma" &&
+             keyword != "warning") {
     throw InputError(line, fmt::format("`#{}` is no directive", keyword),
                      fmt::format("a comment starts with `{}`", grammar_.line_comments.front()));
   }
@@ -240,8 +248,9 @@ void Preprocessor::substitute(std::string_view text, Span origin, Output& output
       at = replace(at, at + comment, " ");
       continue;
     }
-    const std::string_view word = rest.substr(
-        0, rest.front() == '"' ? length_through(rest, 1, "\"") : std::max<std::size_t>(word_length(rest), 1));
+    const std::string_view word =
+        rest.substr(0, rest.front() == '"' && !has_hash_comments() ? length_through(rest, 1, "\"")
+                                                                   : std::max<std::size_t>(word_length(rest), 1));
     rest.remove_prefix(word.size());
     const auto found = is_letter(word.front()) ? macros_.find(word) : macros_.end();
     if (found == macros_.end() || found->second.expanding ||
@@ -268,7 +277,8 @@ std::string Preprocessor::instantiate(const Macro& macro, const std::vector<std:
   if (!macro.parameters) return macro.body;
   const std::vector<std::string>& parameters = *macro.parameters;
   if (arguments.size() != parameters.size()) {
-    throw InputError(origin, fmt::format("this macro takes {} arguments, not {}", parameters.size(), arguments.size()));
+    throw InputError(
+        origin, fmt::format("this macro takes {}, not {}", counted(parameters.size(), "argument"), arguments.size()));
   }
   std::string result;
   bool pasting = false;
@@ -278,6 +288,7 @@ std::string Preprocessor::instantiate(const Macro& macro, const std::vector<std:
     const bool pasted = std::exchange(pasting, trimmed(rest).starts_with("##")) || pasting;
     if (pasting) rest = trimmed(trimmed(rest).substr(2));
     const auto index = static_cast<std::size_t>(std::ranges::find(parameters, word) - parameters.begin());
+    if (index < parameters.size() && result.ends_with('-') && arguments[index].starts_with('-')) result += ' ';
     result += index == parameters.size() ? std::string(word)
               : pasted                   ? std::string(arguments[index])
                                          : substituted(arguments[index], origin);

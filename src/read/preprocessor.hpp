@@ -53,6 +53,8 @@ class Preprocessor {
   void substitute(std::string_view text, Span origin, Output& output);
   std::string substituted(std::string_view text, Span origin);
   std::string instantiate(const Macro& macro, const std::vector<std::string_view>& arguments, Span origin);
+  [[nodiscard]] bool is_directive(std::string_view rest) const;
+  [[nodiscard]] bool has_hash_comments() const { return grammar_.line_comments.front() == "#"; }
   [[nodiscard]] std::size_t comment_length(std::string_view rest) const;
   Passage finish(Output output, Span origin);
 

@@ -2,15 +2,23 @@
 
 #include <fmt/core.h>
 
+#include "read/rules/rules.hpp"
 #include "read/smv/smv.hpp"
 
 namespace quia {
 
-std::unique_ptr<Reading> read_model(const std::string& format, Sources& sources, Span file,
-                                    const Definitions& definitions, Budget& budget) {
-  if (format == "smv" || format == "nusmv") return smv::read(sources, file, definitions, budget);
-  throw InputError({}, fmt::format("cannot tell the language of {} from `{}`", sources.name(file), format),
-                   "name it .smv, or give --format smv");
+std::unique_ptr<Reading> read_model(const std::string& format, Sources& sources, Span file, const ReadOptions& options,
+                                    Budget& budget) {
+  if (options.synchronous && format != "bnet")
+    throw InputError({}, "only a Boolean network can be updated synchronously");
+  if (format == "rr" || format == "mrr") return rules::read_rules(sources, file, options, budget);
+  if (format == "bnet") return rules::read_network(sources, file, options, budget);
+  if (format != "smv" && format != "nusmv") {
+    throw InputError({}, fmt::format("cannot tell the language of {}", sources.name(file)),
+                     "name it .smv, .rr, .mrr or .bnet, or give --format");
+  }
+  if (!options.switched_off.empty()) throw InputError({}, "an SMV model has no rules to switch off");
+  return smv::read(sources, file, options.definitions, budget);
 }
 
 std::vector<ListedProperty> split_property_file(const Sources& sources, Span file) {

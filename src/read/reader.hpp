@@ -21,9 +21,17 @@ class Reading {
   std::vector<Remark> warnings;
 };
 
+struct ReadOptions {
+  Definitions definitions;
+  /// The names or tags of rules to leave out.
+  std::vector<std::string> switched_off;
+  /// Whether a Boolean network updates all its variables at once.
+  bool synchronous = false;
+};
+
 /// Reads a model in the language that an extension names. Throws InputError.
-std::unique_ptr<Reading> read_model(const std::string& format, Sources& sources, Span file,
-                                    const Definitions& definitions, Budget& budget);
+std::unique_ptr<Reading> read_model(const std::string& format, Sources& sources, Span file, const ReadOptions& options,
+                                    Budget& budget);
 
 /// A line of a property file.
 struct ListedProperty {

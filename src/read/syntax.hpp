@@ -16,6 +16,8 @@ enum class Form : std::uint8_t {
   Word,
   True,
   False,
+  Signed,  // operand+ or operand-
+
   Field,  // operand.text
   Index,
   Slice,
@@ -48,6 +50,12 @@ enum class Form : std::uint8_t {
   Xor,
   Iff,
   Implies,
+  // What may follow a path quantifier: the events allowed, and the three kinds of fairness.
+  Paths,
+  Events,
+  Unconditional,
+  Weak,
+  Strong,
   // Temporal operators, from here on.
   Next,
   Eventually,
@@ -78,6 +86,8 @@ struct Syntax {
   std::string_view text;
   Span span;
   std::vector<const Syntax*> operands;
+  /// Of a path quantifier, if it has any.
+  const Syntax* paths = nullptr;
 
   const Syntax& operator[](std::size_t index) const { return *operands[index]; }
 };

@@ -38,11 +38,16 @@ struct Token {
 /// Tokens are made on demand, so that a parser can change the grammar, or go back.
 class TokenStream {
  public:
-  TokenStream(const Passage& passage, const Grammar& grammar) : passage_(passage), grammar_(&grammar) { seek(0); }
+  TokenStream(const Passage& passage, const Grammar& grammar, std::size_t start = 0)
+      : passage_(passage), grammar_(&grammar) {
+    seek(start);
+  }
 
   [[nodiscard]] const Token& peek() const { return token_; }
   [[nodiscard]] Token peek_second() const { return scan(token_.offset + token_.text.size()); }
   [[nodiscard]] bool at(std::string_view text) const { return token_.text == text; }
+  /// Whether the present token follows the last with no space.
+  [[nodiscard]] bool touches() const { return previous_.offset + previous_.text.size() == token_.offset; }
   [[nodiscard]] bool at_end() const { return token_.kind == Token::Kind::End; }
   /// The span of the token last taken.
   [[nodiscard]] Span previous() const { return previous_.span; }

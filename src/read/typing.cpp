@@ -62,6 +62,8 @@ Expr Typing::converted(Expr a, Sort sort, Span span) {
     result = e.ite(node.in[0], converted(node.in[1], sort, span), converted(node.in[2], sort, span));
   } else if (sort == Sort::Integer) {
     result = e.ite(a, e.integer(1), e.integer(0));
+  } else if (positive_is_true_) {
+    result = e.at_most(e.integer(1), a);
   } else {
     const Expr one = e.equal(a, e.integer(1));
     result = guarded(e.either(one, e.equal(a, e.integer(0))), one, span,
@@ -126,6 +128,8 @@ Expr Typing::choice(const std::vector<Expr>& conditions, std::vector<Expr> value
   Expr result =
       conditions.back() == true_expr ? values.back() : expressions_.undefined(expressions_.type(values.back()), fault);
   for (std::size_t arm = conditions.size(); arm-- > 0;) result = expressions_.ite(conditions[arm], values[arm], result);
+  const auto differs = [&](Expr value) { return expressions_.type(value).sort != expressions_.type(result).sort; };
+  if (std::ranges::any_of(values, differs)) narrowed_.insert(result);
   return result;
 }
 
@@ -218,8 +222,7 @@ Expr Typing::binary(const Syntax& syntax, Expr a, Expr b) {
   if (syntax.form != Form::Equal && syntax.form != Form::Unequal) return arithmetic(syntax, syntax.form, a, b);
   // Folding narrows a mixed type to one of its halves, so only what is plainly of the other sort is refused.
   const auto plainly = [&](Sort sort, Expr side, const Syntax& written) {
-    const bool literal = written.form == (sort == Sort::Symbol ? Form::Name : Form::Number) && e.is_constant(side);
-    return e.type(side).sort == sort && (literal || (e[side].op == Op::Variable && written.form != Form::Index));
+    return e.type(side).sort == sort && written.form <= Form::Field && !narrowed_.contains(side);
   };
   const bool clash = (plainly(Sort::Symbol, a, syntax[0]) && plainly(Sort::Integer, b, syntax[1])) ||
                      (plainly(Sort::Integer, a, syntax[0]) && plainly(Sort::Symbol, b, syntax[1]));
@@ -303,11 +306,13 @@ Expr Typing::resize(Expr word, std::uint32_t width) {
 
 Expr Typing::word_constant(const Syntax& syntax, Expr value, Expr width) {
   const Type type =
-      Type::word(word_width(constant_integer(width, syntax[1].span), syntax[1].span), syntax.text == "swconst");
+      Type::word(word_width(constant_integer(index(width, syntax[1].span), syntax[1].span), syntax[1].span),
+                 syntax.text == "swconst");
   const Integer number = constant_integer(value, syntax[0].span);
-  if (type.wrap(number) != number)
+  // An unsigned word takes a negative number as its two's complement.
+  if (type.wrap(number) != number && number.wrapped(type.width, true) != number && !(type.is_signed && type.width == 1))
     throw InputError(syntax.span, fmt::format("{} does not fit {}", number.to_string(), type.name()));
-  return expressions_.constant(type, number);
+  return expressions_.constant(type, type.wrap(number));
 }
 
 Expr Typing::call(const Syntax& syntax, const std::vector<Expr>& arguments) {

@@ -9,7 +9,9 @@ namespace quia {
 /// 2.5, the integers 0 and 1 may stand for Booleans, and Booleans for them. Throws InputError.
 class Typing {
  public:
-  explicit Typing(Expressions& expressions) : expressions_(expressions) {}
+  /// If `positive_is_true`, any integer may stand as a condition.
+  Typing(Expressions& expressions, bool positive_is_true)
+      : expressions_(expressions), positive_is_true_(positive_is_true) {}
 
   Expr number(const Syntax& syntax, bool negative = false);
   Expr word(const Syntax& syntax);
@@ -49,7 +51,9 @@ class Typing {
   [[noreturn]] void refuse(const Syntax& syntax, Expr a, Expr b) const;
 
   Expressions& expressions_;
+  bool positive_is_true_;
   HashMap<Expr, Expr> converted_;
+  HashSet<Expr> narrowed_;  // what is left of choices that mixed integers and symbols
   bool mixed_ = false;
 };
 

@@ -35,6 +35,10 @@ std::string header(const std::string& title, bool left_to_right) {
       label({title}), left_to_right ? "LR" : "TB", ink, fill);
 }
 
+std::string entry_arrow(const std::string& node) {
+  return fmt::format("  start_{0} [shape=point, width=0.06];\n  start_{0} -> {0};\n", node);
+}
+
 }  // namespace dot
 
 namespace {
@@ -44,6 +48,7 @@ constexpr std::size_t most_label_lines = 14;
 constexpr std::size_t most_steps_drawn = 200;
 
 std::string short_setting(const Signal& signal, const Value& value) {
+  if (signal.kind == Signal::Kind::Switch) return layout::setting_text(signal, value);
   const bool* truth = std::get_if<bool>(&value);
   return truth != nullptr ? (*truth ? "" : "¬") + signal.name : signal.name + "=" + to_text(value);
 }
@@ -55,10 +60,6 @@ std::vector<std::string> lines_of(const std::vector<std::string>& items) {
     lines.back() = "...";
   }
   return lines;
-}
-
-std::string entry_arrow(const std::string& node) {
-  return fmt::format("  start_{0} [shape=point, width=0.06];\n  start_{0} -> {0};\n", node);
 }
 
 /// Draws a trace as a chain of nodes named `name`_STEP. The first step of a branch is a node of its parent.
@@ -84,12 +85,13 @@ class TraceDrawing {
       const std::vector<std::string> lines = state_lines(trace, step, state);
       if (!returns && (step > 0 || root.empty())) {
         const bool marked = trace.loop ? step >= *trace.loop : step + 1 == trace.steps.size();
-        text += fmt::format("  {} [label={}, group=t{}{}];\n", node(step), dot::label(lines), number,
-                            marked ? accented() : "");
+        text +=
+            fmt::format("  {} [label={}, group=t{}{}];\n", node(step), dot::label(lines), number,
+                        (marked ? accented() : "") + (trace.dead_end && marked ? ", style=filled, peripheries=2" : ""));
       }
       if (!here.notes.empty() && !returns) note(node(step), here.notes, "shape=plaintext, style=\"\"");
       if (step == 0) continue;
-      std::vector<std::string> causes{here.event};
+      std::vector<std::string> causes{layout::mover_text(here)};
       if (here.event.empty()) causes.clear();
       for (const auto& [signal, value] : here.inputs) causes.push_back(short_setting(trace.signals[signal], value));
       if (step == 1 && !claim_.empty()) causes.push_back(std::exchange(claim_, ""));
@@ -103,7 +105,7 @@ class TraceDrawing {
     if (trace.loop && !closes)
       text += fmt::format("  {} -> {} [style=dashed, constraint=false];\n", node(trace.steps.size() - 1),
                           node(*trace.loop));
-    if (root.empty()) text += entry_arrow(node(0));
+    if (root.empty()) text += dot::entry_arrow(node(0));
     for (const Evidence& each : evidence) add_evidence(each, node(each.step));
   }
 
@@ -179,17 +181,18 @@ std::string to_dot(const StateGraph& graph) {
     std::vector<std::string> lines = lines_of(items);
     std::string look;
     if (!node.reachable) look = coloured(dot::faint, dot::faint) + fmt::format(", fillcolor=\"{}\"", dot::faint_fill);
-    if (!node.steps.empty()) {
+    if (!node.steps.empty() || node.marked) {
       look = coloured(dot::accent, "black") + fmt::format(", fillcolor=\"{}\", penwidth=2", dot::accent_fill);
-      lines.push_back(shortened(fmt::format("step {}", fmt::join(node.steps, ", ")), label_width));
+      if (!node.marked) lines.push_back(shortened(fmt::format("step {}", fmt::join(node.steps, ", ")), label_width));
     }
     if (node.dead) look += ", style=filled, peripheries=2";
     if (node.cut) look += ", style=\"rounded,filled,dashed\"";
     text += fmt::format("  s{} [label={}{}];\n", id, dot::label(lines), look);
-    if (node.initial) text += entry_arrow(fmt::format("s{}", id));
+    if (node.initial) text += dot::entry_arrow(fmt::format("s{}", id));
   }
   for (const StateGraph::Edge& edge : graph.edges) {
-    const std::string look = edge.highlighted                   ? coloured(dot::accent, dot::accent) + ", penwidth=2"
+    const std::string look = edge.highlighted ? coloured(dot::accent, dot::accent) +
+                                                    (edge.tentative ? ", style=dashed, penwidth=2" : ", penwidth=2")
                              : graph.nodes[edge.from].reachable ? ""
                                                                 : coloured(dot::faint, dot::faint);
     std::vector<std::string> caption = lines_of(edge.events);

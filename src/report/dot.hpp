@@ -15,6 +15,8 @@ constexpr const char* faint_fill = "#f5f5f5";
 
 /// A quoted label that shows these lines exactly as they are.
 std::string label(const std::vector<std::string>& lines);
+/// An arrow from a dot, which marks an initial state.
+std::string entry_arrow(const std::string& node);
 /// Opens a digraph, with quia's look.
 std::string header(const std::string& title, bool left_to_right);
 

@@ -78,6 +78,10 @@ void save_picture(const std::string& dot, const std::string& path) {
   with_public_errors([&] { write_file(path, is_source ? dot : laid_out(dot, format)); });
 }
 
+void save_text(const std::string& text, const std::string& path) {
+  with_public_errors([&] { write_file(path, text); });
+}
+
 std::vector<Trace> load_traces(const std::string& path) {
   return parse_traces(with_public_errors([&] { return read_file(path); }), path);
 }

@@ -51,6 +51,11 @@ class Object {
     return items.empty() ? *this : array(key, items, write, ", ");
   }
 
+  template <class Item, class Write>
+  Object& if_any(std::string_view key, const std::optional<Item>& item, const Write& write) {
+    return item ? raw(key, write(*item)) : *this;
+  }
+
   std::string close() { return std::move(text_ += '}'); }
 
  private:
@@ -64,18 +69,78 @@ std::string diagnostic_json(const Diagnostic& diagnostic) {
   return object.text("message", diagnostic.message).text_if_any("hint", diagnostic.hint).close();
 }
 
+std::string value_json(const Value& value) {
+  const bool* truth = std::get_if<bool>(&value);
+  const auto* symbol = std::get_if<std::string>(&value);
+  return truth != nullptr ? fmt::to_string(*truth) : symbol != nullptr ? json_string(*symbol) : to_text(value);
+}
+
+std::string set_json(const StateSet& set) {
+  return Object()
+      .text("count", set.count)
+      .text("description", set.description)
+      .plain("exact", set.exact)
+      .plain("partial", set.partial)
+      .close();
+}
+
+std::string table_json(const StateTable& table) {
+  const auto row_json = [](const std::vector<Value>& row) {
+    std::vector<std::string> cells(row.size());
+    std::ranges::transform(row, cells.begin(), value_json);
+    return fmt::format("[{}]", fmt::join(cells, ", "));
+  };
+  return Object()
+      .array(
+          "columns", table.signals, [](const Signal& each) { return json_string(each.name); }, ", ")
+      .array("rows", table.rows, row_json)
+      .plain("complete", table.complete)
+      .close();
+}
+
+std::string components_json(const ComponentGraph& graph) {
+  const auto node_json = [](const ComponentGraph::Node& node) {
+    const auto extent = [](ComponentGraph::Extent each) { return json_string(layout::extent_name(each)); };
+    return Object()
+        .plain("number", node.number)
+        .raw("states", set_json(node.states))
+        .text("constants", node.constants)
+        .plain("initial", node.has_initial)
+        .plain("dead", node.has_dead)
+        .plain("cycle", node.is_cycle)
+        .array("satisfies", node.satisfies, extent, ", ")
+        .close();
+  };
+  const auto edge_json = [](const ComponentGraph::Edge& edge) {
+    const auto event_json = [](const Step& step) {
+      return Object()
+          .text("name", step.rule.empty() ? step.event : step.rule)
+          .array_if_any("tags", step.tags, json_string)
+          .close();
+    };
+    return Object()
+        .plain("from", edge.from)
+        .plain("to", edge.to)
+        .array("events", edge.events, event_json, ", ")
+        .close();
+  };
+  const auto path_json = [](const std::array<std::size_t, 3>& path) {
+    return fmt::format("[{}]", fmt::join(path, ", "));
+  };
+  return Object()
+      .array("formulas", graph.formulas, json_string, ", ")
+      .array("nodes", graph.nodes, node_json)
+      .array("edges", graph.edges, edge_json)
+      .array("impossible_paths", graph.impossible_paths, path_json, ", ")
+      .close();
+}
+
 Object& add_trace(Object& object, const Trace& trace) {
   std::vector<std::string> keys;
   for (const Signal& signal : trace.signals) keys.push_back(json_string(signal.name) + ": ");
   std::vector<std::string> members(keys.size());
   const auto updated = [&](const std::vector<Step::Setting>& settings, bool inputs) {
-    for (const auto& [signal, value] : settings) {
-      const bool* truth = std::get_if<bool>(&value);
-      const auto* symbol = std::get_if<std::string>(&value);
-      members[signal] = keys[signal] + (truth != nullptr    ? fmt::to_string(*truth)
-                                        : symbol != nullptr ? json_string(*symbol)
-                                                            : to_text(value));
-    }
+    for (const auto& [signal, value] : settings) members[signal] = keys[signal] + value_json(value);
     std::string json = "{";
     for (std::size_t signal = 0; signal < members.size(); ++signal) {
       if (trace.signals[signal].is_input == inputs && !members[signal].empty())
@@ -87,12 +152,15 @@ Object& add_trace(Object& object, const Trace& trace) {
       "steps", trace.steps,
       [&](const Step& step) {
         Object entry;
-        entry.text_if_any("event", step.event);
+        entry.text_if_any("event", step.event)
+            .text_if_any("rule", step.rule == step.event ? "" : step.rule)
+            .array_if_any("tags", step.tags, json_string);
         if (!step.inputs.empty()) entry.raw("inputs", updated(step.inputs, true));
         return entry.raw("state", updated(step.changes, false)).array_if_any("notes", step.notes, json_string).close();
       },
       ",\n    ");
   object.plain("loop", trace.loop).array_if_any("drifting", trace.drifting, json_string);
+  if (trace.dead_end) object.text("end", "stuck");
   return trace.shortest ? object.plain("shortest", true) : object;
 }
 
@@ -104,15 +172,7 @@ std::string trace_json(const Trace& trace) {
 std::string evidence_json(const Evidence& evidence) {
   Object object;
   object.plain("step", evidence.step).text("claim", evidence.claim).text_if_any("explanation", evidence.explanation);
-  if (const auto& set = evidence.states) {
-    object.raw("states", Object()
-                             .text("count", set->count)
-                             .text("description", set->description)
-                             .plain("exact", set->exact)
-                             .plain("partial", set->partial)
-                             .close());
-  }
-  if (evidence.trace) object.raw("trace", trace_json(*evidence.trace));
+  object.if_any("states", evidence.states, set_json).if_any("trace", evidence.trace, trace_json);
   return object.array_if_any("evidence", evidence.evidence, evidence_json).close();
 }
 
@@ -156,11 +216,13 @@ Trace parse_trace(const Json& json) {
   };
   for (const Json& step : json.at("steps").get_ref<const Json::array_t&>()) {
     trace.steps.push_back({step.value("event", ""), settings(step.value("inputs", Json::object()), true),
-                           settings(step.at("state"), false), step.value("notes", std::vector<std::string>())});
+                           settings(step.at("state"), false), step.value("notes", std::vector<std::string>()),
+                           step.value("rule", ""), step.value("tags", std::vector<std::string>())});
   }
   if (json.contains("loop")) trace.loop = std::min(json.at("loop").get<std::size_t>(), trace.steps.size());
   trace.drifting = json.value("drifting", trace.drifting);
   trace.shortest = json.value("shortest", false);
+  trace.dead_end = json.value("end", "") == "stuck";
   return trace;
 }
 
@@ -190,8 +252,20 @@ std::string to_json(const StatesReport& report) {
         .text("text", set.text)
         .text_if_any("states", set.states)
         .text_if_any("initial_states", set.initial_states)
+        .if_any("description", set.description, set_json)
+        .if_any("initial_description", set.initial_description, set_json)
+        .if_any("table", set.table, table_json)
         .close();
   });
+  object.text_if_any("attractors", report.attractors)
+      .array_if_any("first_attractors", report.first_attractors, [](const StatesReport::Attractor& each) {
+        return Object()
+            .raw("states", set_json(each.states))
+            .text_if_any("basin", each.basin)
+            .text_if_any("exclusive_basin", each.exclusive_basin)
+            .close();
+      });
+  object.if_any("table", report.table, table_json).if_any("components", report.components, components_json);
   return object.close() + "\n";
 }
 

@@ -1,6 +1,6 @@
 #include "report/layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
@@ -71,7 +71,22 @@ std::string table(const std::vector<std::vector<std::string>>& rows, const TextS
 }
 
 std::string setting_text(const Signal& signal, const Value& value) {
-  return fmt::format("{} = {}", on_one_line(signal.name), to_text(value));
+  const bool* on = signal.kind == Signal::Kind::Switch ? std::get_if<bool>(&value) : nullptr;
+  return on_one_line(signal.name) + (on == nullptr ? " = " + to_text(value) : *on ? "+" : "-");
+}
+
+std::string mover_text(const Step& step) {
+  return on_one_line(step.tags.empty() ? step.event : fmt::format("{} [{}]", step.rule, fmt::join(step.tags, ", ")));
+}
+
+std::string states_text(const StateSet& states) {
+  if (states.description == "FALSE") return "none";
+  if (states.description == "TRUE") return states.exact ? "all" : "too varied to describe";
+  return (states.exact ? "" : "some of those with ") + states.description;
+}
+
+const char* extent_name(ComponentGraph::Extent extent) {
+  return std::array{"none", "some", "all"}.at(static_cast<std::size_t>(extent));
 }
 
 const char* result_name(Result result) {

@@ -17,6 +17,10 @@ std::vector<std::string> paragraph(const std::string& text, std::size_t width);
 std::string table(const std::vector<std::vector<std::string>>& rows, const TextStyle& style);
 
 std::string setting_text(const Signal& signal, const Value& value);
+/// What led to a step: the process, or the rule with its tags.
+std::string mover_text(const Step& step);
+std::string states_text(const StateSet& states);
 const char* result_name(Result result);
+const char* extent_name(ComponentGraph::Extent extent);
 
 }  // namespace quia::layout

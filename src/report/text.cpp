@@ -18,6 +18,7 @@ std::string shape_of(const Trace& trace) {
   if (trace.loop)
     return fmt::format("{}a loop of {}, for ever", *trace.loop == 0 ? "" : counted(*trace.loop, "step") + ", then ",
                        counted(steps - *trace.loop, "step"));
+  if (trace.dead_end && steps > 0) return counted(steps, "step") + ", to a dead end";
   return steps == 0 ? "an initial state" : counted(steps, "step") + (trace.shortest ? ", the fewest possible" : "");
 }
 
@@ -120,17 +121,6 @@ std::string to_text(const CheckReport& report, const TextStyle& style) {
   if (report.properties.size() > 1)
     return fmt::format("{}{}{}\n", text, text.ends_with("\n\n") ? "" : "\n", fmt::join(tally, ", "));
   return text.ends_with("\n\n") ? text.substr(0, text.size() - 1) : text;
-}
-
-std::string to_text(const StatesReport& report, const TextStyle& style) {
-  const auto known = [](const std::string& count) { return count.empty() ? "unknown" : count; };
-  std::string text = fmt::format("reachable states  {}\ninitial states    {}\ndead ends         {}\n",
-                                 known(report.reachable), known(report.initial), known(report.dead));
-  std::vector<std::vector<std::string>> rows{{"states", "initial", "formula"}};
-  for (const auto& set : report.sets)
-    rows.push_back({known(set.states), known(set.initial_states), on_one_line(set.text)});
-  if (!report.sets.empty()) text += "\n" + layout::table(rows, style);
-  return report.reason.empty() ? text : text + report.reason + "\n";
 }
 
 std::string to_text(const ReplayReport& report, const TextStyle& style) {

@@ -33,6 +33,13 @@ class TraceTable {
   }
 
   std::string text() {
+    // Signs and descriptions read best as a list.
+    if (std::ranges::any_of(trace_.signals, [](const Signal& each) {
+          return each.kind == Signal::Kind::Switch || !each.description.empty();
+        })) {
+      varies_.assign(varies_.size(), true);
+      return listing();
+    }
     const std::vector<bool> varying = std::exchange(varies_, std::vector<bool>(varies_.size(), true));
     if (const auto all = columns()) return *all;
     varies_ = varying;
@@ -54,6 +61,7 @@ class TraceTable {
     std::vector<std::string> all = trace_.steps[step].notes;
     if (trace_.loop == step) all.insert(all.begin(), "the loop starts here");
     if (trace_.loop && step + 1 == trace_.steps.size()) all.push_back(fmt::format("back at step {}", *trace_.loop));
+    if (trace_.dead_end && step + 1 == trace_.steps.size()) all.emplace_back("a dead end");
     return all.empty() ? "" : fmt::format("<- {}", fmt::join(all, "; "));
   }
 
@@ -96,11 +104,17 @@ class TraceTable {
              [&](std::vector<Row>& result, std::size_t step, const std::vector<Step::Setting>& settings) {
                Row& row = result.emplace_back(header.size(), step == 0 ? "" : ".");
                row[0] = std::to_string(step);
-               row[1] = on_one_line(trace_.steps[step].event);
+               row[1] = layout::mover_text(trace_.steps[step]);
                for (const auto& [signal, value] : settings) row[column_of[signal]] = to_text(value);
                row.back() = notes(step);
              }),
         style_);
+  }
+
+  [[nodiscard]] std::string meaning(std::size_t signal) const {
+    constexpr std::size_t longest = 50;
+    const std::string& description = trace_.signals[signal].description;
+    return description.empty() ? "" : fmt::format(" ({})", shortened(on_one_line(description), longest));
   }
 
   [[nodiscard]] std::string listing() const {
@@ -110,14 +124,14 @@ class TraceTable {
                std::vector<std::string> items;
                for (const auto& [signal, value] : settings)
                  items.push_back((trace_.signals[signal].is_input ? "input " : "") +
-                                 setting_text(trace_.signals[signal], value));
+                                 setting_text(trace_.signals[signal], value) + (step > 0 ? meaning(signal) : ""));
                std::vector<std::string> lines = layout::wrapped(items, ", ", style_.width * 4 / 5);
                if (lines.empty()) lines.emplace_back("nothing");
                if (std::string note = notes(step); !note.empty()) lines.push_back(std::move(note));
                for (const std::string& line : lines) {
                  const bool first = &line == &lines.front();
                  result.push_back(
-                     {first ? std::to_string(step) : "", first ? on_one_line(trace_.steps[step].event) : "", line});
+                     {first ? std::to_string(step) : "", first ? layout::mover_text(trace_.steps[step]) : "", line});
                }
              }),
         style_);
@@ -156,7 +170,7 @@ std::string to_text(const Step& step, const std::vector<Signal>& signals) {
   for (const auto& [signal, value] : step.changes) items.push_back(setting_text(signals[signal], value));
   if (items.empty()) items.emplace_back("nothing changes");
   for (const auto& [signal, value] : step.inputs) items.push_back("input " + setting_text(signals[signal], value));
-  return fmt::format("{}{}", step.event.empty() ? "" : on_one_line(step.event) + ": ", fmt::join(items, ", "));
+  return fmt::format("{}{}", step.event.empty() ? "" : layout::mover_text(step) + ": ", fmt::join(items, ", "));
 }
 
 std::string to_text(const Trace& trace, const TextStyle& style) {

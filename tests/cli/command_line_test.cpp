@@ -78,6 +78,19 @@ TEST_F(CommandLine, LimitsKeepTheVerdictsFound) {
   }
 }
 
+TEST_F(CommandLine, TablesAsCsv) {
+  EXPECT_EQ(run("quia states m.smv -p 'x > 1' --csv s.csv").status, 0);
+  EXPECT_EQ(folder.read("s.csv"), "x\r\n2\r\n3\r\n");
+}
+
+TEST_F(CommandLine, SplitsAndMergesApplyInOrder) {
+  const auto nodes =
+      json("quia states m.smv --split 'x < 2' --split '2: x = 0' --merge 3,4 --split INIT")["components"]["nodes"];
+  std::string shown;
+  for (const auto& node : nodes) shown += node["number"].dump() + ":" + node["states"].value("description", "") + " ";
+  EXPECT_EQ(shown, "5:x = 1 7:x = 0 8:x >= 2 ");
+}
+
 TEST_F(CommandLine, SimulationIsRepeatable) {
   const auto first = json("quia simulate m.smv -k 30 --seed 5");
   EXPECT_EQ(first["trace"]["steps"].size(), 31U);

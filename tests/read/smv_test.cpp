@@ -73,6 +73,36 @@ TEST(Smv, Arrays) {
             "TTTF");
 }
 
+TEST(Smv, AnIndexOutsideNextIsReadBeforeTheStep) {
+  const std::string model = "VAR a : array 0..1 of array 0..1 of boolean; i : 0..1; ";
+  EXPECT_EQ(verdicts(model + "TRANS next(a)[i][1] SPEC i = 0 -> AX a[0][1] LTLSPEC G (next(a)[0][i] = next(a[0][i]))"),
+            "TF");
+}
+
+TEST(Smv, WholeArraysCompare) {
+  const std::string model = "VAR a : array 0..1 of boolean; b : array 0..1 of boolean; ";
+  EXPECT_EQ(smv(model + "INVAR a = b").states().reachable, "4");
+  EXPECT_EQ(smv(model + "INVAR a != b").states().reachable, "12");
+  EXPECT_EQ(verdicts(model + "TRANS next(a) = a SPEC a[1] -> AG a[1]"), "T");
+}
+
+TEST(Smv, AnInvariantIsAboutStepsIfItIsWrittenSo) {
+  const std::string model =
+      "VAR x : 0..2; FROZENVAR f : boolean; IVAR i : boolean; one : 1..1; TRANS x != 2 DEFINE use := FALSE; ";
+  EXPECT_EQ(verdicts(model + "INVARSPEC x != 2 | (use & i) INVARSPEC x != 2 | next(f) INVARSPEC x != 2 & one = 1"),
+            "TFF");
+}
+
+TEST(Smv, RareButLegal) {
+  EXPECT_EQ(verdicts("VAR a : m; SPEC a.x = a MODULE m VAR x : {a, b};"), "F");
+  EXPECT_EQ(verdicts("VAR x : {a, b}; y : 0..1; DEFINE d := case TRUE : y; TRUE : a; esac; SPEC d = x"), "F");
+  EXPECT_EQ(verdicts("VAR p : process m; LTLSPEC G (_process_selector_ = p <-> p.running) LTLSPEC F _process_selector_ "
+                     "= main MODULE m"),
+            "TF");
+  EXPECT_EQ(verdicts("INVARSPEC uwconst(-1, 0ud3_3) = 0ud3_7"), "T");
+  EXPECT_EQ(verdicts("\n#define MINUS(a) -a\nINVARSPEC MINUS(-1) = 1 & FALSE"), "F");
+}
+
 TEST(Smv, SetsChooseAfreshAtEachUse) {
   EXPECT_EQ(verdicts("VAR x : 1..2; y : 1..2; DEFINE d := {1, 2}; ASSIGN x := d; y := d; INVARSPEC x = y INVARSPEC {x, "
                      "1} in 0..2"),

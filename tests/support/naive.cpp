@@ -201,27 +201,31 @@ States satisfying(const Model& model, const Formula& ctl) {
   if (ctl.op.empty()) return model.where(ctl.atom);
   const Graph& graph = model.graph;
   const States all(graph.size, true);
-  const States fair = graph.lasting(all, false);
+  const bool as_ecco = !model.ends.empty();
+  const States fair = graph.lasting(all, as_ecco);
   const States a = satisfying(model, ctl.operands.front());
   const States b = ctl.operands.size() > 1 ? satisfying(model, ctl.operands.back()) : a;
   if (is_connective(ctl.op)) return zip(a, b, [&](bool x, bool y) { return connect(ctl.op, x, y); });
   const auto next = [&](bool some, const States& set) {
-    return some ? graph.predecessors(both(set, fair)) : complement(graph.predecessors(both(complement(set), fair)));
+    const States result =
+        some ? graph.predecessors(both(set, fair)) : complement(graph.predecessors(both(complement(set), fair)));
+    return as_ecco ? both(result, complement(model.ends)) : result;
   };
   const auto until = [&](bool some, const States& way, const States& goal) {
     if (!ctl.window && some) return graph.until(way, both(goal, fair));
     if (!ctl.window)
       return complement(either(graph.until(complement(goal), both(fair, complement(either(way, goal)))),
-                               graph.lasting(complement(goal), false)));
+                               graph.lasting(complement(goal), as_ecco)));
     States result = goal;
     for (int step = ctl.window->second; step > 0; --step)
       result = either(both(way, next(some, result)), step > ctl.window->first ? goal : States(graph.size));
     return some ? both(result, fair) : either(result, complement(fair));
   };
   const bool some = ctl.op[0] == 'E';
-  if (ctl.op[1] == 'X') return next(some, a);
-  if (ctl.op[1] == 'G') return complement(until(!some, all, complement(a)));
-  return until(some, ctl.op[1] == 'U' ? a : all, b);
+  const States result = ctl.op[1] == 'X'   ? next(some, a)
+                        : ctl.op[1] == 'G' ? complement(until(!some, all, complement(a)))
+                                           : until(some, ctl.op[1] == 'U' ? a : all, b);
+  return as_ecco ? both(result, fair) : result;
 }
 
 bool holds_on_all_runs(const Model& model, const Formula& ltl) {

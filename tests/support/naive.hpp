@@ -54,6 +54,8 @@ struct Model {
   std::vector<State> states;
   States initial;
   Graph graph;
+  /// Only where runs may end: the states whose one edge stands for that. CTL then follows ecco.
+  States ends;
 
   [[nodiscard]] Transition transition(const Graph::Edge& edge) const {
     return {&states[edge.from], &states[edge.to], edge.input, edge.event};

@@ -108,7 +108,7 @@ void RandomSmv::assign() {
     if (!inertial_[index]) continue;
     steps_.push_back({"", [=](const Transition& step) {
                         return by_event[step.event] ? by_event[step.event]->value(step)
-                                                    : (*step.now)[index] == (*step.next)[index];
+                                                    : static_cast<int>((*step.now)[index] == (*step.next)[index]);
                       }});
   }
 }

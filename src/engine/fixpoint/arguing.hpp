@@ -14,8 +14,7 @@ class Arguing {
   using Argument = BasicArgument<Path<Set>, std::optional<Set>>;
 
   /// `exploration` is a forward wave from the initial states, which searches share.
-  Arguing(Space& space, Ctl<Space>& ctl, Wave<Space>& exploration)
-      : space_(space), ctl_(ctl), exploration_(exploration) {}
+  Arguing(Ctl<Space>& ctl, Wave<Space>& exploration) : space_(ctl.space()), ctl_(ctl), exploration_(exploration) {}
 
   /// Shows that the formula has this truth value in some fair state of `from`, if it has.
   std::optional<Argument> argue(const Set& from, const Formula& formula, bool wanted) {
@@ -43,10 +42,13 @@ class Arguing {
       const bool needs_both = (formula.connective == Connective::And) == wanted;
       return needs_both ? both(from, first, second, wanted, said) : either(from, first, second, wanted, said);
     }
+    if (formula.connective == Connective::Until && formula.mode != ctl_.mode()) {
+      return Arguing(ctl_.under(formula.mode), exploration_).by_connective(from, formula, wanted, said);
+    }
     if (formula.connective == Connective::Until && (formula.quantifier == Quantifier::Some) == wanted) {
       return wanted ? reach(from, formula, said) : avoid(from, formula, said);
     }
-    const Set candidates = ctl_.some_fair(from & ctl_.where(formula, wanted));
+    const Set candidates = ctl_.under(nullptr).some_fair(from & ctl_.where(formula, wanted));
     if (candidates.empty()) return std::nullopt;
     Argument argument{.run = {{space_.pick(candidates, space_.none())}}, .shortest = true};
     if (formula.connective == Connective::Until)
@@ -84,7 +86,8 @@ class Arguing {
     const auto shift = [&](Claim claim) {
       return Claim{claim.formula, claim.holds, claim.first + step, std::max(claim.last, claim.last + step)};
     };
-    if (side.run.states.size() > 1 && (step + 1 < main.run.states.size() || main.run.loop)) {
+    const bool goes_on = step + 1 == main.run.states.size() && !main.run.loop && (step == 0 || side.mode == main.mode);
+    if (side.run.states.size() > 1 && !goes_on) {
       const Claim claim =
           side.claims.empty() || side.claims.back().formula->span.source == 0 ? said : side.claims.back();
       main.branches.push_back({{claim.formula, claim.holds, step, step}, std::move(side)});
@@ -93,6 +96,7 @@ class Arguing {
     if (side.run.states.size() > 1) {
       main.shortest = side.shortest && step == 0;
       main.run.append(side.run);
+      main.mode = side.mode;
     }
     for (const Claim& claim : side.claims) main.claims.push_back(shift(claim));
     for (auto& branch : side.branches) main.branches.push_back({shift(branch.claim), std::move(branch.argument)});
@@ -113,7 +117,7 @@ class Arguing {
   Path<Set> path_to(const Set& from, const Set& way, const Set& goal) {
     const auto search = [&](const Set& target) -> Path<Set> {
       if (target.empty()) return {};
-      const bool shared = from == space_.initial() && way == space_.universe();
+      const bool shared = ctl_.mode() == nullptr && from == space_.initial() && way == space_.universe();
       return shared ? shortest_path(space_, exploration_, target, way)
                     : shortest_path(space_, from, target, way | target);
     };
@@ -148,6 +152,7 @@ class Arguing {
       if (argument.run.states.empty()) return std::nullopt;
       argument.run.append(path_to(argument.run.states.back(), way, goal));
     }
+    argument.mode = ctl_.mode();
     const std::size_t last = argument.run.states.size() - 1;
     attach(argument, last, *until.right, true, said);
     claim_along(argument, 0, last, *until.left, true, said);
@@ -172,11 +177,12 @@ class Arguing {
       if (rest.states.empty()) {
         const Set region = ctl_.never_settled(until);
         if (!start.intersects(region)) return std::nullopt;
-        rest = LassoSearch<Space>(space_, region).from(start);
+        rest = ctl_.lasso(start, region);
       }
       if (argument.run.states.empty()) argument.run.states = {rest.states.front()};
       argument.run.append(rest);
     }
+    argument.mode = ctl_.mode();
     const std::size_t last = argument.run.states.size() - 1;
     const bool finite = !argument.run.loop;
     if (finite && last >= window.low) attach(argument, last, *until.right, false, said);

@@ -47,11 +47,13 @@ class LassoSearch {
     cycle.states.pop_back();
     cycle.duties.resize(cycle.states.size());
     const auto entry = std::ranges::find(cycle.states, lasso.states.back()) - cycle.states.begin();
-    std::ranges::rotate(cycle.states, cycle.states.begin() + entry);
-    std::ranges::rotate(cycle.duties, cycle.duties.begin() + entry);
+    std::rotate(cycle.states.begin(), cycle.states.begin() + entry, cycle.states.end());
+    std::rotate(cycle.duties.begin(), cycle.duties.begin() + entry, cycle.duties.end());
     cycle.states.push_back(cycle.states.front());
     cycle.loop = 0;
     lasso.append(cycle);
+    lasso.duties.resize(lasso.states.size());
+    for (std::optional<Duty>& duty : lasso.duties) duty = duty.value_or(space_.duty(std::nullopt, start));
     return lasso;
   }
 
@@ -87,7 +89,7 @@ class LassoSearch {
   }
 
   /// The successors by steps that meet as many of the conditions as are easily had together. Those are struck off.
-  Set best_step(const Set& state, std::vector<std::size_t>& unmet, std::optional<std::size_t>& duty) {
+  Set best_step(const Set& state, std::vector<std::size_t>& unmet, std::optional<Duty>& duty) {
     Set options = space_.successors(state) & region_;
     std::erase_if(unmet, [&](std::size_t justice) {
       const bool settled = space_.is_settled_by_states(justice);
@@ -95,7 +97,7 @@ class LassoSearch {
       const Set narrowed = options & space_.just_successors(justice, state);
       if (narrowed.empty()) return false;
       options = narrowed;
-      if (!settled) duty = justice;
+      if (!settled) duty = space_.duty(justice, state);
       return true;
     });
     return options;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/budget.hpp"
-#include "logic/expression.hpp"
+#include "logic/formula.hpp"
 
 namespace quia::fixpoint {
 
@@ -18,12 +18,17 @@ concept StateSet = std::regular<Set> && requires(Set a, const Set& b) {
   { b.intersects(b) } -> std::same_as<bool>;
 };
 
+/// A space's own name for a condition on one step of a path.
+using Duty = std::uint32_t;
+
 /// Sets of states, with images. All temporal reasoning is written over this, once.
 ///
 /// The universe holds every reachable state, and is closed under successors. Predecessors are taken within it.
 /// A justice condition is about a step; its images follow only the steps that meet it.
+/// Where runs may end, a dead end is its own successor.
 template <class Space, class Set = typename Space::Set>
-concept StateSpace = StateSet<Set> && requires(Space& space, const Set& set, Expr atom, std::size_t justice) {
+concept StateSpace = StateSet<Set> &&
+    requires(Space& space, const Set& set, Expr atom, std::size_t justice, const EventSet& events) {
   { space.none() } -> std::convertible_to<Set>;
   { space.universe() } -> std::convertible_to<Set>;
   { space.initial() } -> std::convertible_to<Set>;
@@ -40,6 +45,14 @@ concept StateSpace = StateSet<Set> && requires(Space& space, const Set& set, Exp
   { space.just_predecessors(justice, set) } -> std::same_as<Set>;
   /// Whether a step's two states settle if it meets the condition, whatever its event and inputs.
   { space.is_settled_by_states(justice) } -> std::same_as<bool>;
+  /// What a step from the state must do to meet the justice condition, if one is given, and to be a step of this space.
+  { space.duty(std::optional(justice), set) } -> std::same_as<Duty>;
+  /// The space with only these events. It has dead ends of its own, where `can_move` is false.
+  { space.restricted(events, atom) } -> std::same_as<Space>;
+  /// The space without these events, and with no new repetitions.
+  { space.without(events) } -> std::same_as<Space>;
+  /// Adds the justice condition that a step starts in the set or is by one of the events.
+  space.require(set, events);
   /// One state of the first set, close to the single state that is the second, if that is not empty.
   { space.pick(set, set) } -> std::same_as<Set>;
   /// Some set that holds the first and lies inside the second, and is cheap to work with.
@@ -54,8 +67,8 @@ concept StateSpace = StateSet<Set> && requires(Space& space, const Set& set, Exp
 template <class Set>
 struct Path {
   std::vector<Set> states;
-  /// The justice condition that the step from a state must be seen to meet, if any. It may be shorter than `states`.
-  std::vector<std::optional<std::size_t>> duties;
+  /// What the step from each state must be seen to do. It may be shorter than `states`.
+  std::vector<std::optional<Duty>> duties;
   std::optional<std::size_t> loop;
 
   /// `rest` starts with this path's last state.

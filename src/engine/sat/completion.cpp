@@ -27,6 +27,9 @@ class Completer {
       run.loop = sketch_.loop;
     }
     for (const Frame& frame : frames_) run.moments.push_back(stepper_.decode(frame));
+    for (std::size_t step = 0; step + 1 < frames_.size(); ++step) {
+      if (stutters_[step]) run.moments[step].event = Moment::stutter;
+    }
     for (VariableId id = 0; drifts && id < encoding_.system().variables.size(); ++id) {
       const bool differs = run.moments[*run.loop].values[id] != run.moments.back().values[id];
       if (differs && !encoding_.system().variables[id].is_input()) run.drifting.push_back(id);
@@ -44,6 +47,8 @@ class Completer {
 
   /// Variables that do not matter are asked to stay as they are, which keeps the trace quiet and lets loops close.
   void advance(std::size_t point) {
+    stutters_.push_back(sketch_.points[point].stuck);
+    if (stutters_.back()) return frames_.push_back(frames_.back());
     std::vector<Lit> required = state_at(point + 1, &Bit::next);
     for (const Lit lit : state_at(point, &Bit::now)) required.push_back(lit);
     required.insert(required.end(), {sketch_.always, sketch_.points[point].duty});
@@ -73,6 +78,7 @@ class Completer {
   Stepper& stepper_;
   std::vector<BitId> free_;
   std::vector<Frame> frames_;
+  std::vector<bool> stutters_;
 };
 
 }  // namespace

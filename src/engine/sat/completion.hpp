@@ -11,6 +11,8 @@ struct Sketch {
     std::vector<bool> values;
     /// A condition on the step that leaves this state.
     Lit duty = true_lit;
+    /// Whether it is a dead end, which only repeats.
+    bool stuck = false;
   };
 
   std::vector<BitId> bits;

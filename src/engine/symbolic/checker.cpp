@@ -44,6 +44,10 @@ std::unique_ptr<Checker> Checker::make(Encoding& encoding, Stepper& stepper, con
 
 void Checker::explore() {
   if (explored_) return;
+  if (reached_.full()) {
+    explored_ = true;
+    return;
+  }
   if (space_.is_interleaved() && !wave_.closed()) {
     space_.close(reached_, space_.universe(), true);
   } else {
@@ -80,7 +84,7 @@ Answer Checker::check(const Property& property, bool wants_witness) {
   ctl_->forget_heavy_sets();
   Answer answer;
   switch (property.question) {
-    case Question::Invariant: answer.argument = refute_invariant(formula); break;
+    case Question::Invariant: answer.argument = refute_invariant(formula, property.on_steps); break;
     case Question::Linear: answer.argument = refute_linear(formula); break;
     case Question::Branching: answer.argument = realized(argue(formula, false), space_); break;
     default: {
@@ -99,17 +103,15 @@ Answer Checker::check(const Property& property, bool wants_witness) {
 }
 
 std::optional<Checker::Reasons> Checker::argue(const Formula& ctl, bool wanted) {
-  return solve([&] { return fixpoint::Arguing(space_, *ctl_, wave_).argue(space_.initial(), ctl, wanted); });
+  return solve([&] { return fixpoint::Arguing(*ctl_, wave_).argue(space_.initial(), ctl, wanted); });
 }
 
-std::optional<Argument> Checker::refute_invariant(const Formula& atom) {
-  const Expressions::Node& node = encoding_.system().expressions[atom.atom];
-  const bool of_steps = node.uses_input || node.uses_next;
+std::optional<Argument> Checker::refute_invariant(const Formula& atom, bool of_steps) {
   const Lit violated = ~encoding_.predicate(atom.atom);
   std::optional<Space> steps;
   Path path = solve([&] {
     if (of_steps) steps = space_.with_justice({violated});
-    const Bdd bad = !of_steps                     ? space_.universe() - space_.satisfying(atom.atom)
+    const Bdd bad = !of_steps ? space_.universe() & diagrams_.build(encoding_.under(SIZE_MAX, violated))
                     : steps->justice_count() == 0 ? space_.predecessors(space_.universe())
                                                   : steps->just_predecessors(0, space_.universe());
     return fixpoint::shortest_path(space_, wave_, bad, space_.universe());
@@ -120,10 +122,9 @@ std::optional<Argument> Checker::refute_invariant(const Formula& atom) {
     const Bdd state = path.states.back();
     const bool any_step = steps->justice_count() == 0;
     const Bdd after = any_step ? space_.successors(state) : steps->just_successors(0, state);
-    path.append({{state, space_.pick(after, state)}, {any_step ? std::nullopt : std::optional<std::size_t>(0)}});
+    path.append({{state, space_.pick(after, state)}, {violated.code}});
   }
-  return realized(Reasons{.run = std::move(path), .claims = {{&atom, false, last, last}}, .shortest = true},
-                  of_steps ? *steps : space_);
+  return realized(Reasons{.run = std::move(path), .claims = {{&atom, false, last, last}}, .shortest = true}, space_);
 }
 
 std::optional<Argument> Checker::refute_linear(const Formula& ltl) {
@@ -176,30 +177,31 @@ bool Checker::has_fair_run(bool compassion) {
 }
 
 std::optional<Run> Checker::dead_end() {
-  Path path = solve([&] {
-    const Bdd dead = space_.universe() - space_.predecessors(space_.universe());
-    return fixpoint::shortest_path(space_, wave_, dead, space_.universe());
-  });
+  Path path = solve([&] { return fixpoint::shortest_path(space_, wave_, space_.dead_ends(), space_.universe()); });
   if (path.states.empty()) return std::nullopt;
   return realized(Reasons{std::move(path)}, space_)->run;
 }
 
-std::optional<Argument> Checker::realized(const std::optional<Reasons>& reasons, const Space& space, Lit always,
+std::optional<Argument> Checker::realized(const std::optional<Reasons>& reasons, Space& base, Lit always,
                                           const Frame* first) {
   if (!reasons) return std::nullopt;
   const Path& path = reasons->run;
+  Space& space = reasons->mode != nullptr ? ctl_->under(reasons->mode).space() : base;
+  const fixpoint::Duty usual = space.duty(std::nullopt, space.none());
   Sketch sketch{.loop = path.loop, .always = always};
   for (const dd::Variable variable : space.variables()) sketch.bits.push_back(diagrams_.bit(variable));
   for (std::size_t step = 0; step < path.states.size(); ++step) {
     Sketch::Point& point = sketch.points.emplace_back();
     const std::vector<bool> values = space.values(path.states[step]);
     for (const dd::Variable variable : space.variables()) point.values.push_back(values[variable]);
-    if (step < path.duties.size() && path.duties[step]) point.duty = space.justice_condition(*path.duties[step]);
+    point.duty = {step < path.duties.size() ? path.duties[step].value_or(usual) : usual};
+    point.stuck = space.repeats(path.states[step]);
   }
   auto [run, frames] = complete(sketch, encoding_, stepper_, first);
-  Argument argument{.run = std::move(run), .claims = reasons->claims, .shortest = reasons->shortest};
+  Argument argument{
+      .run = std::move(run), .claims = reasons->claims, .shortest = reasons->shortest, .mode = reasons->mode};
   for (const auto& [claim, branch] : reasons->branches) {
-    argument.branches.push_back({claim, *realized(branch, space, always, &frames[claim.first])});
+    argument.branches.push_back({claim, *realized(branch, base, always, &frames[claim.first])});
   }
   for (const auto& [claim, until, states] : reasons->closures) {
     std::optional<Description> description;

@@ -39,10 +39,10 @@ class Checker {
   void explore();
 
   std::optional<Reasons> argue(const Formula& ctl, bool wanted);
-  std::optional<Argument> refute_invariant(const Formula& atom);
+  std::optional<Argument> refute_invariant(const Formula& atom, bool of_steps);
   std::optional<Argument> refute_linear(const Formula& ltl);
   std::optional<Argument> refute_by_tableau(const Formula& ltl);
-  std::optional<Argument> realized(const std::optional<Reasons>& reasons, const Space& space, Lit always = true_lit,
+  std::optional<Argument> realized(const std::optional<Reasons>& reasons, Space& base, Lit always = true_lit,
                                    const Frame* first = nullptr);
 
   Encoding& encoding_;

@@ -13,6 +13,9 @@ struct Cluster {
   static Cluster of(Bdd diagram, dd::Manager& manager);
 };
 
+/// The size up to which one diagram is better than two.
+constexpr std::size_t largest_cluster = 5000;
+
 /// The same conjunction in fewer clusters, none grown beyond `limit` nodes. It has at least one. An input that is
 /// left in a single cluster, and that no property observes, is quantified for good.
 std::vector<Cluster> merged(std::vector<Cluster> clusters, std::size_t limit, Diagrams& diagrams);

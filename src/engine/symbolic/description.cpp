@@ -5,19 +5,20 @@
 namespace quia::symbolic {
 namespace {
 
-constexpr std::size_t most_alternatives = 6;
 constexpr std::size_t most_intervals = 8;
 
 /// A greedy cover by prime implicants over many-valued variables, as in Espresso's expand step.
 class Describer {
  public:
-  explicit Describer(const Space& space) : space_(space), manager_(space.diagrams().manager()) {
+  Describer(const Space& space, const std::vector<VariableId>& over)
+      : space_(space), manager_(space.diagrams().manager()), over_(over) {
     Encoding& encoding = space.diagrams().encoding();
     std::map<VariableId, std::vector<dd::Copy>> copies;
     for (const dd::Variable variable : space.variables())
       copies[encoding.bits()[space.diagrams().bit(variable)].variable].push_back({variable});
     for (auto& [id, own] : copies) {
       if (id == Bit::no_variable || own.size() != encoding.system().variables[id].domain.width()) continue;
+      if (!over.empty() && std::ranges::count(over, id) == 0) continue;
       const Bits& code = encoding.code(id);
       const Bits last = arithmetic::constant(encoding.system().variables[id].domain.size() - 1, code.size());
       const Bdd valid = space.diagrams().build(~arithmetic::less(encoding.circuit(), last, code, false));
@@ -25,11 +26,29 @@ class Describer {
     }
   }
 
-  Description operator()(const Bdd& states) {
-    Description description{.count = space_.count(states)};
+  Description::Conjunction constants(const Bdd& states) {
+    Description::Conjunction found;
+    const Bdd one = space_.pick(states, space_.none());
+    for (const Field& field : fields_) {
+      if (const Bdd value = projected(one, field); !states.intersects(~value)) add_condition(found, field, value);
+    }
+    return found;
+  }
+
+  Description operator()(const Bdd& whole, std::size_t most_alternatives) {
+    Description description{.count = space_.count(whole)};
+    const Bdd states = projection(space_, whole, over_);
+    const Bdd universe = projection(space_, space_.universe(), over_);
+    // Variables that neither set depends on have no part in telling them apart.
+    std::vector<dd::Copy> relevant = manager_.support(states);
+    std::ranges::copy(manager_.support(universe), std::back_inserter(relevant));
+    std::erase_if(fields_, [&](const Field& field) {
+      return std::ranges::find_first_of(relevant, field.copies, {}, &dd::Copy::variable, &dd::Copy::variable) ==
+             relevant.end();
+    });
     description.partial = space_.variables().size() < space_.diagrams().encoding().machine().state.size();
     if (states.empty()) return description;
-    Bdd forbidden = space_.universe() - states;
+    Bdd forbidden = universe - states;
     Box hull;
     for (const Field& field : fields_) {
       forbidden &= field.valid;
@@ -37,7 +56,7 @@ class Describer {
     }
     // What all the states share is said first, unless they are all the reachable ones.
     for (std::size_t i = 0; i < fields_.size(); ++i) {
-      const bool telling = projected(space_.universe(), fields_[i]).intersects(fields_[i].valid - hull[i]);
+      const bool telling = projected(universe, fields_[i]).intersects(fields_[i].valid - hull[i]);
       if (telling && add_condition(description.common, fields_[i], hull[i])) forbidden &= hull[i];
     }
     for (Bdd rest = states; !rest.empty() && !forbidden.empty();) {
@@ -74,6 +93,7 @@ class Describer {
   }
 
   Bdd projected(const Bdd& states, const Field& field) {
+    manager_.budget().spend(fields_.size());
     std::vector<dd::Copy> others = manager_.support(states);
     std::erase_if(others, [&](dd::Copy copy) {
       return std::ranges::count(field.copies, copy.variable, &dd::Copy::variable) > 0;
@@ -131,11 +151,29 @@ class Describer {
 
   const Space& space_;
   dd::Manager& manager_;
+  const std::vector<VariableId>& over_;
   std::vector<Field> fields_;
 };
 
 }  // namespace
 
-Description describe(const Space& space, const Bdd& states) { return Describer(space)(states); }
+Description describe(const Space& space, const Bdd& states, const std::vector<VariableId>& over,
+                     std::size_t most_alternatives) {
+  return Describer(space, over)(states, most_alternatives);
+}
+
+Description::Conjunction constants_in(const Space& space, const Bdd& states, const std::vector<VariableId>& over) {
+  return Describer(space, over).constants(states);
+}
+
+Bdd projection(const Space& space, const Bdd& states, const std::vector<VariableId>& over) {
+  if (over.empty()) return states;
+  std::vector<dd::Copy> others;
+  for (const dd::Variable variable : space.variables()) {
+    if (std::ranges::count(over, space.diagrams().encoding().bits()[space.diagrams().bit(variable)].variable) == 0)
+      others.push_back({variable});
+  }
+  return space.diagrams().manager().exists(states, space.diagrams().manager().cube(others));
+}
 
 }  // namespace quia::symbolic

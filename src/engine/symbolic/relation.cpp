@@ -3,7 +3,7 @@
 namespace quia::symbolic {
 namespace {
 
-constexpr std::array<std::size_t, 2> cluster_limit{5000, 300};
+constexpr std::array<std::size_t, 2> cluster_limit{largest_cluster, 300};
 constexpr Budget::Work costly_image = 100000;
 
 }  // namespace
@@ -30,7 +30,15 @@ Relation Relation::with(const std::vector<Bdd>& conjuncts, const std::vector<dd:
   return result;
 }
 
+Relation Relation::behind(const Bdd& gate) const {
+  Relation result = with({gate});
+  result.gate_ = gate;
+  result.ungated_ = std::make_shared<Relation>(*this);
+  return result;
+}
+
 void Relation::simplify(const Bdd& care) {
+  if (gate_.valid()) return;  // it is mostly used without its gate
   dd::Manager& manager = diagrams_->manager();
   ways_[0].stages = ways_[1].stages = {};
   for (Cluster& cluster : clusters_[coarse]) {
@@ -38,6 +46,26 @@ void Relation::simplify(const Bdd& care) {
     if (simpler.size < manager.size(cluster.diagram)) cluster = std::move(simpler);
   }
   clusters_[coarse] = merged(clusters_[coarse], cluster_limit[coarse], *diagrams_);
+}
+
+std::vector<dd::Variable> Relation::reads() const {
+  std::vector<dd::Variable> variables;
+  for (const Cluster& cluster : clusters_[coarse]) {
+    for (const dd::Copy copy : cluster.support) variables.push_back(copy.variable);
+  }
+  return variables;
+}
+
+const std::vector<Stage>& Relation::stages_for(bool forward, Grain grain) {
+  std::vector<Stage>& stages = ways_[forward ? 1 : 0].stages[grain];
+  if (stages.empty()) stages = scheduled(clusters_[grain], writes_, forward, *diagrams_);
+  return stages;
+}
+
+std::optional<dd::EventGroup::Event> Relation::whole(bool forward) {
+  if (clusters_[coarse].size() > 1) return std::nullopt;
+  const auto& [diagram, cube] = stages_for(forward, coarse).front();
+  return dd::EventGroup::Event{diagram, cube};
 }
 
 Bdd Relation::image(const Bdd& states, bool forward) {
@@ -61,8 +89,7 @@ Bdd Relation::image(const Bdd& states, bool forward) {
 
 Bdd Relation::image(const Bdd& states, bool forward, Grain grain) {
   dd::Manager& manager = diagrams_->manager();
-  std::vector<Stage>& stages = ways_[forward ? 1 : 0].stages[grain];
-  if (stages.empty()) stages = scheduled(clusters_[grain], writes_, forward, *diagrams_);
+  const std::vector<Stage>& stages = stages_for(forward, grain);
   if (!forward && stages.size() == 1) return manager.preimage(states, stages.front().diagram, stages.front().cube);
   if (!forward && !written_.valid()) {
     std::vector<dd::Copy> copies;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "engine/symbolic/clusters.hpp"
 
 namespace quia::symbolic {
@@ -16,12 +18,22 @@ class Relation {
   /// The same steps with more conditions, which may write more variables. They may read only observed inputs.
   [[nodiscard]] Relation with(const std::vector<Bdd>& conjuncts,
                               const std::vector<dd::Variable>& more_writes = {}) const;
+  /// The same steps, but only from states in the gate. The relation remembers that it is a local one behind a gate.
+  [[nodiscard]] Relation behind(const Bdd& gate) const;
+  [[nodiscard]] const Bdd& gate() const { return gate_; }
+  [[nodiscard]] Relation& ungated() const { return *ungated_; }
   /// Simplifies the clusters, so that they are right only for steps from `care`.
   void simplify(const Bdd& care);
 
   Bdd successors(const Bdd& states) { return image(states, true); }
   Bdd predecessors(const Bdd& states) { return image(states, false); }
 
+  /// The relation as one diagram, if it is one.
+  std::optional<dd::EventGroup::Event> whole(bool forward);
+
+  [[nodiscard]] bool is_empty() const { return clusters_[coarse].front().diagram.empty(); }
+  [[nodiscard]] const std::vector<dd::Variable>& writes() const { return writes_; }
+  [[nodiscard]] std::vector<dd::Variable> reads() const;
   /// Whether no step changes the state.
   [[nodiscard]] bool is_idle() const { return writes_.empty(); }
 
@@ -34,10 +46,13 @@ class Relation {
     Budget::Work patience = 0;
   };
 
+  const std::vector<Stage>& stages_for(bool forward, Grain grain);
   Bdd image(const Bdd& states, bool forward);
   Bdd image(const Bdd& states, bool forward, Grain grain);
 
   Diagrams* diagrams_;
+  Bdd gate_;
+  std::shared_ptr<Relation> ungated_;
   std::array<std::vector<Cluster>, 2> clusters_;  // by grain; there are no fine ones if one coarse one is enough
   std::vector<dd::Variable> writes_;
   std::array<Way, 2> ways_;  // backward, forward

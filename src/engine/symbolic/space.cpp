@@ -1,9 +1,14 @@
 #include "engine/symbolic/space.hpp"
 
+#include <numeric>
+
+#include "engine/symbolic/dependencies.hpp"
+
 namespace quia::symbolic {
 namespace {
 
 constexpr std::size_t worth_simplifying = 500;
+constexpr Budget::Work first_peeling = 1 << 21;
 
 std::vector<dd::Variable> variables_of(const Diagrams& diagrams, const std::vector<BitId>& bits) {
   std::vector<dd::Variable> variables;
@@ -14,17 +19,104 @@ std::vector<dd::Variable> variables_of(const Diagrams& diagrams, const std::vect
 }  // namespace
 
 Space::Space(Diagrams& diagrams, const Machine& machine)
-    : diagrams_(&diagrams), variables_(variables_of(diagrams, machine.state)), total_(machine.is_total()) {
+    : diagrams_(&diagrams),
+      variables_(variables_of(diagrams, machine.state)),
+      events_(diagrams.manager(), {}),
+      total_(machine.is_total() || diagrams.encoding().system().runs_may_end) {
+  std::vector<Relation> relations;
   initial_ = diagrams.conjunction(machine.initial);
   universe_ = manager().constant(true);
+  // What many events require alike, such as yielding to a priority, is conjoined once, if that stays small.
+  HashMap<Lit, std::size_t> uses;
+  std::vector<Lit> shared;
+  for (const Action& action : machine.actions) {
+    for (const Rule& rule : action.rules) {
+      if (++uses[rule.holds] == machine.actions.size() / 2 + 2 && diagrams.encoding().system().runs_may_end)
+        shared.push_back(rule.holds);
+    }
+  }
+  std::vector<Cluster> common;
+  for (const Bdd& conjunct : diagrams.build(shared)) common.push_back(Cluster::of(conjunct, manager()));
+  common = merged(std::move(common), largest_cluster, diagrams);
   for (const Action& action : machine.actions) {
     std::vector<Lit> rules;
     for (const Rule& rule : action.rules) rules.push_back(rule.holds);
+    const bool has_all = std::ranges::all_of(shared, [&](Lit lit) { return std::ranges::count(rules, lit) > 0; });
+    const bool gated = has_all && !shared.empty() && common.size() == 1;
+    if (gated) std::erase_if(rules, [&](Lit lit) { return std::ranges::count(shared, lit) > 0; });
     const std::vector<Bdd> conjuncts = diagrams.build(rules);
     if (&action == &machine.actions.back()) diagrams.forget();
-    events_.emplace_back(diagrams, conjuncts, variables_of(diagrams, action.writes));
+    relations.emplace_back(diagrams, conjuncts, variables_of(diagrams, action.writes));
+    if (gated) relations.back() = relations.back().behind(common.front().diagram);
   }
+  if (System& system = diagrams.encoding().system(); system.runs_may_end) {
+    stuck_ = stuck_unless(system.can_move());
+    relations.push_back(*stuck_);
+  }
+  set_events(std::move(relations));
   add_justice(machine.justice);
+}
+
+void Space::set_events(std::vector<Relation> relations) {
+  events_ = Events(manager(), std::move(relations));
+  for (Justice& justice : justice_) justice.steps.reset();
+}
+
+Relation Space::stuck_unless(Expr can_move) const {
+  Encoding& encoding = diagrams_->encoding();
+  return {*diagrams_, diagrams_->build(encoding.circuit().conjuncts(~encoding.predicate(can_move))), {}};
+}
+
+Lit Space::fires(const EventSet& events) const {
+  Encoding& encoding = diagrams_->encoding();
+  Lit any = false_lit;
+  for (std::size_t event = 0; event + 1 < events.size(); ++event) {
+    if (events[event]) any = encoding.circuit().either(any, encoding.fires(event));
+  }
+  return any;
+}
+
+Space Space::without(const EventSet& events) const {
+  Space other = *this;
+  std::vector<Relation> relations = events_.relations();
+  for (std::size_t event = 0; event < relations.size(); ++event) {
+    if (events[event]) relations[event] = never();
+  }
+  other.set_events(std::move(relations));
+  other.allowed_ = diagrams_->encoding().circuit().both(allowed_, ~fires(events));
+  other.total_ = false;
+  return other;
+}
+
+Space Space::restricted(const EventSet& events, Expr can_move) const {
+  EventSet others = events;
+  others.flip();
+  Space other = without(others);
+  if (!stuck_) return other;
+  std::vector<Relation> relations = other.events_.relations();
+  other.stuck_ = relations.back() = stuck_unless(can_move);
+  other.set_events(std::move(relations));
+  other.total_ = true;
+  return other;
+}
+
+void Space::require(const Bdd& states, const EventSet& events) {
+  const bool by_event = std::ranges::count(events, true) > 0;
+  justice_.push_back({.condition = fires(events),
+                      .reads_inputs = by_event,
+                      .reads_step = by_event,
+                      .events = events,
+                      .states = states});
+}
+
+fixpoint::Duty Space::duty(std::optional<std::size_t> justice, const Bdd& state) const {
+  if (!justice || state.intersects(justice_[*justice].states)) return allowed_.code;
+  return diagrams_->encoding().circuit().both(allowed_, justice_[*justice].condition).code;
+}
+
+Bdd Space::dead_ends() {
+  if (stuck_) return stuck_->predecessors(universe_) & universe_;
+  return total_ ? none() : universe_ - predecessors(universe_);
 }
 
 void Space::add_justice(const std::vector<Lit>& conditions) {
@@ -46,12 +138,13 @@ Space Space::beside(const Monitor& monitor) const {
   product.variables_.insert(product.variables_.end(), more.begin(), more.end());
   product.initial_ &= diagrams_->conjunction(monitor.initial);
   product.total_ = false;
-  for (std::size_t event = 0; event < events_.size(); ++event) {
+  std::vector<Relation> relations;
+  for (const Relation& relation : events_.relations()) {
     std::vector<Lit> rules;
-    for (const Lit rule : monitor.rules) rules.push_back(diagrams_->encoding().under(event, rule));
-    product.events_[event] = events_[event].with(diagrams_->build(rules), more);
+    for (const Lit rule : monitor.rules) rules.push_back(diagrams_->encoding().under(relations.size(), rule));
+    relations.push_back(relation.with(diagrams_->build(rules), more));
   }
-  for (Justice& justice : product.justice_) justice.steps.reset();
+  product.set_events(std::move(relations));
   product.add_justice(monitor.justice);
   return product;
 }
@@ -65,48 +158,17 @@ Space Space::with_justice(const std::vector<Lit>& justice) const {
 
 void Space::confine(const Bdd& universe) {
   universe_ = universe;
-  for (Relation& event : events_) event.simplify(universe);
-  for (Justice& justice : justice_) justice.steps.reset();
+  std::vector<Relation> relations = events_.relations();
+  for (Relation& relation : relations) relation.simplify(universe);
+  set_events(std::move(relations));
 }
-
-Bdd Space::successors(std::vector<Relation>& events, const Bdd& states) const {
-  Bdd result = none();
-  for (Relation& event : events) result |= event.successors(states);
-  return result;
-}
-
-Bdd Space::predecessors(std::vector<Relation>& events, const Bdd& states) const {
-  Bdd result = none();
-  const Bdd simple = simplified(states);
-  for (Relation& event : events) result |= event.predecessors(simple);
-  return result & universe_;
-}
-
-bool Space::is_interleaved() const { return std::ranges::count_if(events_, std::not_fn(&Relation::is_idle)) > 1; }
 
 void Space::close(Bdd& reached, const Bdd& within, bool forward) {
-  const auto step = [&](Relation& event, const Bdd& states) {
-    return forward ? event.successors(states) : event.predecessors(states);
-  };
-  if (is_interleaved()) {
-    // Chaining (Roig, Cortadella and Pastor, 1995): each event sees what those before it have just found.
-    for (std::size_t event = 0, fruitless = 0; fruitless < events_.size(); event = (event + 1) % events_.size()) {
-      ++fruitless;
-      while (!events_[event].is_idle()) {
-        const Bdd more = reached | (step(events_[event], reached) & within);
-        if (more == reached) break;
-        reached = more;
-        fruitless = 1;
-      }
-    }
-    return;
-  }
+  if (is_interleaved()) return events_.saturate(reached, within, forward);
   for (Bdd frontier = reached; !frontier.empty();) {
     budget().spend(16);
-    Bdd found = none();
-    const Bdd source = forward ? between(frontier, reached) : simplified(between(frontier, reached));
-    for (Relation& event : events_) found |= step(event, source);
-    frontier = (found & within) - reached;
+    const Bdd source = between(frontier, reached);
+    frontier = (events_.step(forward ? source : simplified(source), forward) & within) - reached;
     reached |= frontier;
   }
 }
@@ -123,40 +185,75 @@ Bdd Space::ancestors(const Bdd& states, const Bdd& within) {
   return reached;
 }
 
-Bdd Space::lasting(Bdd states) {
+void Space::peel(Events& events, Bdd& states) const {
   for (Bdd before; before != states || !before.valid();) {
     budget().spend(16);
     before = states;
-    Bdd found = none();
-    const Bdd simple = simplified(states);
-    for (Relation& event : events_) found |= event.predecessors(simple);
-    states &= found;
+    states &= events.step(simplified(states), false);
   }
-  return states;
+}
+
+/// Peeling ends soon where cycles abound, but takes as many rounds as the longest path has steps where they do not.
+/// The search by groups is good just there, so the two take turns.
+Bdd Space::lasting(const Bdd& states) {
+  Bdd at_most = states;
+  Bdd at_least = none();
+  for (Budget::Work allowance = is_interleaved() ? first_peeling : Budget::unlimited;; allowance *= 2) {
+    if (budget().attempt(allowance, [&] { peel(events_, at_most); })) return at_most;
+    if (budget().attempt(allowance / 2, [&] { find_cycles_by_groups(states, at_least); })) return at_least;
+  }
+}
+
+/// On an infinite path, some feedback group goes on firing after all that affects it has stopped, and could do so
+/// alone. So cycles are looked for in each group by itself, and saturation adds what leads to them.
+void Space::find_cycles_by_groups(const Bdd& states, Bdd& found) {
+  const Bdd simple = manager().restrict(states, universe_);
+  const std::vector<Relation>& relations = events_.relations();
+  std::vector<std::size_t> moving;
+  for (std::size_t event = 0; event < relations.size(); ++event) {
+    const Bdd stays = events_.apply(event, simple, false) & states;
+    if (relations[event].is_idle()) found |= stays;
+    if (!relations[event].is_idle() && !stays.empty()) moving.push_back(event);
+  }
+  auto groups = feedback_groups(relations, moving, manager().support(simple), manager().variable_count());
+  std::ranges::stable_sort(groups, {}, &std::vector<std::size_t>::size);
+  for (const std::vector<std::size_t>& group : groups) {
+    if (group.size() > 1) close(found, states, false);
+    std::vector<Relation> members;
+    for (const std::size_t event : group) members.push_back(relations[event]);
+    Events alone(manager(), std::move(members));
+    Bdd core = states - found;
+    peel(alone, core);
+    found |= core;
+  }
+  close(found, states, false);
 }
 
 Space::Justice& Space::prepared(std::size_t justice) {
   Justice& entry = justice_[justice];
-  if (!entry.reads_step && !entry.states.valid()) entry.states = diagrams_->build(entry.condition);
-  if (entry.reads_step && !entry.steps) {
-    std::vector<Relation> steps;
-    for (std::size_t event = 0; event < events_.size(); ++event) {
-      const Lit condition = diagrams_->encoding().under(event, entry.condition);
-      if (condition != false_lit) steps.push_back(events_[event].with({diagrams_->build(condition)}));
-    }
-    entry.steps = std::move(steps);
+  if (!entry.states.valid()) entry.states = entry.reads_step ? none() : diagrams_->build(entry.condition);
+  if (entry.steps) return entry;
+  std::vector<Relation> steps;
+  for (std::size_t event = 0; entry.reads_step && event < events_.relations().size(); ++event) {
+    const Lit condition =
+        entry.events.empty() ? diagrams_->encoding().under(event, entry.condition) : Lit::of(entry.events[event]);
+    const Relation& relation = events_.relations()[event];
+    if (condition != false_lit)
+      steps.push_back(condition == true_lit ? relation : relation.with({diagrams_->build(condition)}));
   }
+  entry.steps.emplace(manager(), std::move(steps));
   return entry;
 }
 
 Bdd Space::just_successors(std::size_t justice, const Bdd& states) {
   Justice& entry = prepared(justice);
-  return entry.reads_step ? successors(*entry.steps, states) : successors(states & entry.states);
+  return successors(states & entry.states) | entry.steps->step(states, true);
 }
 
 Bdd Space::just_predecessors(std::size_t justice, const Bdd& states) {
   Justice& entry = prepared(justice);
-  return entry.reads_step ? predecessors(*entry.steps, states) : predecessors(states) & entry.states;
+  const Bdd by_step = entry.reads_step ? predecessors(*entry.steps, states) : none();
+  return entry.states.empty() ? by_step : by_step | (predecessors(states) & entry.states);
 }
 
 Bdd Space::between(const Bdd& least, const Bdd& most) const {
@@ -170,6 +267,21 @@ Bdd Space::simplified(const Bdd& states) const {
   if (size < worth_simplifying) return states;
   const Bdd other = manager().restrict(states, universe_);
   return weight(other) * 2 < size ? other : states;
+}
+
+std::vector<Bdd> Space::bit_sets() const {
+  std::vector<std::size_t> all(events_.relations().size());
+  std::iota(all.begin(), all.end(), 0);
+  std::vector<Bdd> sets;
+  HashSet<dd::Variable> seen;
+  for (const auto& group : feedback_groups(events_.relations(), all, {}, manager().variable_count())) {
+    for (const std::size_t event : group) {
+      for (const dd::Variable variable : events_.relations()[event].writes()) {
+        if (seen.insert(variable).second) sets.push_back(manager().literal({variable}));
+      }
+    }
+  }
+  return sets;
 }
 
 std::vector<bool> Space::values(const Bdd& state) const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "base/text.hpp"
 
 namespace quia::smv {
 namespace {
@@ -85,8 +86,8 @@ class Instantiation {
     if (!item.type.dimensions.empty())
       throw InputError(item.span, "an array cannot hold module instances", "declare each, as in `cell[0] : m;`");
     if (use.operands.size() != module.parameters.size()) {
-      throw InputError(use.span, fmt::format("`{}` has {} parameters, but is given {}", use.text,
-                                             module.parameters.size(), use.operands.size()));
+      throw InputError(use.span, fmt::format("`{}` has {}, but is given {}", use.text,
+                                             counted(module.parameters.size(), "parameter"), use.operands.size()));
     }
     Entity& instance = declare(*item.target, scope);
     instance.kind = Entity::Kind::Instance;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "read/smv/lowering.hpp"
+#include "read/lowering.hpp"
 #include "read/smv/parser.hpp"
 
 namespace quia::smv {

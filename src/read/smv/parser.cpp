@@ -222,7 +222,7 @@ class Parser {
       result.goal = expressions_.expression();
       tokens_.expect("]");
     } else {
-      result.formula = header.kind == "psl" ? parse_psl(tokens_, arena_) : expressions_.expression();
+      result.formula = header.kind == "psl" ? parse_psl(tokens_, arena_) : expressions_.property();
     }
     header.span = start.to(tokens_.previous());
     if (tokens_.accept("IN")) result.context = expressions_.reference("an instance's name");

@@ -34,9 +34,7 @@ class SmvReading : public Reading {
 
   Property read_property(Span text) override {
     try {
-      const auto is_declared = [&](std::string_view name) {
-        return names_.field(names_.main(), name) != nullptr || names_.symbol(name);
-      };
+      const auto is_declared = [&](std::string_view name) { return names_.declared(name); };
       return property(parse_given(preprocessor_.expand(text), program_.arena, is_declared), names_.main());
     } catch (const InputError& error) {
       return {.kind = "ctl", .span = text, .error = error.remark()};
@@ -149,9 +147,11 @@ class SmvReading : public Reading {
       if (scope == nullptr || scope->kind != Entity::Kind::Instance)
         throw InputError(specification.context->span, "this is not a module instance");
       result.instance = scope->name;
-      FormulaLowering lower(system.formulas,
+      FormulaLowering lower(system,
                             [&](const Syntax& atom) { return condition(atom, *scope, "", true, true).condition; });
+      const std::size_t readings = lowering_.step_readings();
       result.formula = lower(*specification.formula);
+      result.on_steps = lowering_.step_readings() > readings;
       if (specification.goal != nullptr) result.goal = lower(*specification.goal);
       classify(result);
     } catch (const InputError& error) {
@@ -184,7 +184,8 @@ class SmvReading : public Reading {
         throw InputError(property.span, "in CTL, each temporal operator needs A or E before it",
                          "LTL goes after LTLSPEC");
       }
-      for (const Expr atom : atoms) limited(atom, property.span, "CTL", false, false);
+      for (const Expr atom : atoms)
+        limited(atom, property.span, property.goal != nullptr ? "COMPUTE" : "CTL", false, false);
     }
   }
 

@@ -1,10 +1,10 @@
-#include "read/smv/lowering.hpp"
+#include "read/lowering.hpp"
 
 #include <fmt/core.h>
 
 #include "base/deep_stack.hpp"
 
-namespace quia::smv {
+namespace quia {
 namespace {
 
 [[noreturn]] void refuse_depth(Span span) {
@@ -52,8 +52,10 @@ Expr Lowering::lower(const Syntax& syntax, Entity& scope, const Selector* select
   } else if (syntax.form == Form::Call && syntax.text == "next") {
     result = next(syntax, scope, selector);
   } else if (selector != nullptr) {
-    throw InputError(selector->span,
-                     selector->field.empty() ? "this is not an array" : "this is not a module instance");
+    throw InputError(selector->span, !selector->field.empty() ? "this is not a module instance"
+                                     : syntax.form == Form::Array
+                                         ? "an array in brackets can only be the whole of a DEFINE"
+                                         : "expected an array, but this is one value");
   } else {
     result = operation(syntax, scope);
   }
@@ -68,6 +70,12 @@ Expr Lowering::operation(const Syntax& syntax, Entity& scope) {
     case Form::Number: return typing_.number(syntax);
     case Form::Word: return typing_.word(syntax);
     case Form::Array: throw InputError(syntax.span, "an array in brackets can only be the whole of a DEFINE");
+    case Form::Signed: {
+      const Expr variable = value(syntax[0], scope);
+      if (system_.expressions.type(variable).sort != Sort::Boolean)
+        throw InputError(syntax.span, "only a Boolean variable takes a sign", "compare it, as in `n > 0`");
+      return syntax.text == "+" ? variable : system_.expressions.negation(variable);
+    }
     case Form::Negate:
       if (syntax[0].form == Form::Number) return typing_.number(syntax[0], true);
       [[fallthrough]];
@@ -76,6 +84,14 @@ Expr Lowering::operation(const Syntax& syntax, Entity& scope) {
     case Form::Slice:
     case Form::Call: break;
     default: {
+      if (const Entity* array =
+              syntax.form == Form::Equal || syntax.form == Form::Unequal ? denoted(syntax[0], scope) : nullptr;
+          array != nullptr && !array->cells.empty()) {
+        const Entity* other = denoted(syntax[1], scope);
+        if (other == nullptr || other->cells.size() != array->cells.size())
+          throw InputError(syntax.span, "the two sides are not arrays of the same size");
+        return compare_arrays(syntax, scope, *array, {});
+      }
       const Expr left = value(syntax[0], scope);
       return typing_.binary(syntax, left, value(syntax[1], scope));
     }
@@ -86,6 +102,22 @@ Expr Lowering::operation(const Syntax& syntax, Entity& scope) {
   return syntax.form == Form::Set ? typing_.set_of(std::move(operands), syntax.span) : typing_.call(syntax, operands);
 }
 
+Expr Lowering::compare_arrays(const Syntax& syntax, Entity& scope, const Entity& shape,
+                              std::vector<std::int64_t> indices) {
+  if (shape.cells.empty()) {
+    const Expr left = cell(syntax[0], scope, indices);
+    return typing_.binary(syntax, left, cell(syntax[1], scope, indices));
+  }
+  Expr result = syntax.form == Form::Equal ? true_expr : false_expr;
+  indices.emplace_back();
+  for (const auto& [index, each] : shape.cells) {
+    indices.back() = index;
+    result = system_.expressions.binary(syntax.form == Form::Equal ? Op::And : Op::Or, result,
+                                        compare_arrays(syntax, scope, *each, indices));
+  }
+  return result;
+}
+
 Expr Lowering::name(const Syntax& syntax, Entity& scope, const Selector* selector) {
   Entity* entity = syntax.text == "self" ? &scope : names_.field(scope, syntax.text);
   std::string dotted;
@@ -94,12 +126,15 @@ Expr Lowering::name(const Syntax& syntax, Entity& scope, const Selector* selecto
   const auto symbol = selector == nullptr ? names_.symbol(syntax.text)
                       : entity == nullptr ? names_.symbol(std::string(syntax.text) + dotted)
                                           : std::nullopt;
-  if (entity != nullptr && symbol) {
+  if (entity != nullptr && symbol && entity->kind != Entity::Kind::Instance) {
     throw InputError(
         syntax.span,
         fmt::format("`{}` is ambiguous: it is both a declared name and a value of an enumeration", syntax.text));
   }
   if (symbol) return system_.expressions.constant(Type::of(Sort::Symbol), *symbol);
+  if (entity == nullptr && syntax.text == "_process_selector_" && system_.events.size() > 1) return selected_process();
+  if (entity == nullptr && syntax.text == "main" && system_.events.size() > 1)
+    return value_of(names_.main(), syntax.span);
   if (entity == nullptr) names_.refuse_undefined(scope, syntax.text, syntax.span, true);
   return select(*entity, selector, syntax.span);
 }
@@ -119,15 +154,39 @@ Expr Lowering::cases(const Syntax& syntax, Entity& scope, const Selector* select
 
 Expr Lowering::next(const Syntax& syntax, Entity& scope, const Selector* selector) {
   if (syntax.operands.size() != 1) throw InputError(syntax.span, "`next` takes one argument");
+  // An index outside `next` is read before the step, so the cell is chosen here and only its value is primed.
+  std::vector<Selector> chain;
+  for (const Selector* each = selector; each != nullptr; each = each->rest) chain.push_back(*each);
+  const Entity* shape = chain.empty() ? nullptr : denoted(syntax[0], scope);
+  for (std::size_t i = 0; i < chain.size() && shape != nullptr; ++i) {
+    chain[i].rest = i + 1 < chain.size() ? &chain[i + 1] : nullptr;
+    if (!chain[i].field.empty()) {
+      shape = names_.field(*shape, chain[i].field);
+    } else if (shape->cells.empty() || system_.expressions.is_constant(chain[i].index)) {
+      shape = shape->cells.empty() ? nullptr : shape->cells.begin()->second;
+    } else {
+      return select_cell(*shape, Selector(chain[i]), [&](Entity&, std::int64_t index) {
+        chain[i].index = system_.expressions.integer(index);
+        return next(syntax, scope, chain.data());
+      });
+    }
+  }
   const Expr now = lower(syntax[0], scope, selector);
   if (system_.expressions[now].uses_next) throw InputError(syntax.span, "`next` cannot be nested");
   if (system_.expressions[now].uses_input) throw InputError(syntax.span, "an input has no next value");
+  const auto changes = [&](Expr leaf) {
+    return system_.variables[system_.expressions[leaf].index].role == Variable::Role::State;
+  };
+  const Expressions::Node& node = system_.expressions[now];
+  step_readings_ += node.op == Op::Constant || (node.op == Op::Variable && !changes(now)) ? 0 : 1;
   return system_.expressions.primed(now);
 }
 
 Expr Lowering::select(Entity& entity, const Selector* selector, Span use) {
   if (selector == nullptr) return value_of(entity, use);
-  if (selector->field.empty() && !entity.cells.empty()) return select_cell(entity, *selector);
+  if (selector->field.empty() && !entity.cells.empty())
+    return select_cell(entity, *selector,
+                       [&](Entity& cell, std::int64_t) { return select(cell, selector->rest, selector->span); });
   if (Entity* field = selector->field.empty() ? nullptr : names_.field(entity, selector->field))
     return select(*field, selector->rest, selector->span);
   if (entity.kind == Entity::Kind::Define) return lower(*entity.body, *entity.scope, selector);
@@ -138,19 +197,20 @@ Expr Lowering::select(Entity& entity, const Selector* selector, Span use) {
                    is_word ? "one bit of a word is written `w[3:3]`" : "");
 }
 
-Expr Lowering::select_cell(Entity& array, const Selector& selector) {
+Expr Lowering::select_cell(const Entity& array, const Selector& selector,
+                           const std::function<Expr(Entity&, std::int64_t)>& value_in) {
   Expressions& e = system_.expressions;
   const bool fixed = e.is_constant(selector.index);
   if (const auto cell = fixed ? array.cells.find(e.value(selector.index).small()) : array.cells.end();
       cell != array.cells.end()) {
-    return select(*cell->second, selector.rest, selector.span);
+    return value_in(*cell->second, cell->first);
   }
   std::vector<Expr> conditions;
   std::vector<Expr> values;
   for (const auto& [index, cell] : array.cells) {
     budget_.spend(8);
     conditions.push_back(e.equal(selector.index, e.integer(index)));
-    values.push_back(select(*cell, selector.rest, selector.span));
+    values.push_back(value_in(*cell, index));
     if (fixed) break;  // it is out of range, and only the type of a cell is needed
   }
   const std::string fault = fmt::format("the index of `{}` is outside {}..{}", array.name, array.cells.begin()->first,
@@ -158,15 +218,35 @@ Expr Lowering::select_cell(Entity& array, const Selector& selector) {
   return typing_.choice(conditions, std::move(values), {selector.span, fault});
 }
 
+/// The name of a process is a value of `_process_selector_`. The space keeps it apart from the model's own symbols.
+Expr Lowering::process_symbol(std::uint32_t event) {
+  return system_.expressions.constant(Type::of(Sort::Symbol),
+                                      names_.make_symbol("process " + system_.events[event].name));
+}
+
+Expr Lowering::selected_process() {
+  ++step_readings_;
+  Expr selected = process_symbol(0);
+  for (std::uint32_t event = 1; event < system_.events.size(); ++event)
+    selected = system_.expressions.ite(system_.expressions.fires(event), process_symbol(event), selected);
+  return selected;
+}
+
 Expr Lowering::value_of(Entity& entity, Span use) {
   switch (entity.kind) {
-    case Entity::Kind::Variable: return system_.expression_for(entity.index);
-    case Entity::Kind::Running: return system_.expressions.fires(entity.index);
+    case Entity::Kind::Variable:
+      step_readings_ +=
+          system_.variables[entity.index].is_input() && system_.variables[entity.index].domain.size() > 1 ? 1 : 0;
+      return system_.expression_for(entity.index);
+    case Entity::Kind::Instance:
+      if (system_.events.size() > 1 && (entity.name.empty() || system_.events[entity.index].name == entity.name))
+        return process_symbol(entity.index);
+      throw InputError(use, fmt::format("expected a value, but `{}` is a module instance", entity.name));
+    case Entity::Kind::Running: ++step_readings_; return system_.expressions.fires(entity.index);
+    case Entity::Kind::Dead: return system_.expressions.negation(system_.can_move());
     case Entity::Kind::Define: break;
     default: {
-      const char* what = entity.kind == Entity::Kind::Instance ? "a module instance"
-                         : entity.cells.empty()                ? "undefined"
-                                                               : "an array";
+      const char* what = entity.cells.empty() ? "undefined" : "an array";
       throw InputError(use, fmt::format("expected a value, but `{}` is {}", entity.name, what));
     }
   }
@@ -177,9 +257,12 @@ Expr Lowering::value_of(Entity& entity, Span use) {
       Entity::Progress& progress;
       ~Attempt() { progress = progress == Entity::Progress::Done ? progress : Entity::Progress::Untouched; }
     } const attempt{entity.progress = Entity::Progress::Lowering};
+    const std::size_t before = step_readings_;
     entity.value = value(*entity.body, *entity.scope);
+    entity.reads_step = step_readings_ > before;
     entity.progress = Entity::Progress::Done;
   }
+  step_readings_ += entity.reads_step ? 1 : 0;
   return entity.value;
 }
 
@@ -226,4 +309,4 @@ Entity* Lowering::denoted(const Syntax& syntax, Entity& scope) {
   return result;
 }
 
-}  // namespace quia::smv
+}  // namespace quia

@@ -1,10 +1,10 @@
-#include "read/smv/names.hpp"
+#include "read/names.hpp"
 
 #include <fmt/core.h>
 
 #include "base/spelling.hpp"
 
-namespace quia::smv {
+namespace quia {
 namespace {
 
 constexpr std::int64_t most_names = 5'000'000;
@@ -55,6 +55,13 @@ Entity& Names::make_cell(Entity& owner, std::int64_t index, Span span) {
   return *entity;
 }
 
+ExpressionParser::Declared Names::declared(std::string_view name) const {
+  using Declared = ExpressionParser::Declared;
+  const Entity* entity = field(entities_.front(), name);
+  if (entity == nullptr) return symbol(name) ? Declared::Value : Declared::No;
+  return entity->cells.empty() ? Declared::Value : Declared::Array;
+}
+
 std::int64_t Names::make_symbol(const std::string& name) {
   if (const auto known = symbol(name)) return *known;
   system_.symbols.push_back(name);
@@ -93,4 +100,4 @@ std::string dotted_name(const Syntax& syntax) {
   return owner.empty() ? owner : fmt::format("{}.{}", owner, syntax.text);
 }
 
-}  // namespace quia::smv
+}  // namespace quia

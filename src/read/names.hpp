@@ -4,19 +4,20 @@
 
 #include "base/hash_map.hpp"
 #include "model/system.hpp"
-#include "read/syntax.hpp"
+#include "read/expression_parser.hpp"
 
-namespace quia::smv {
+namespace quia {
 
 /// Something that has a name in the tree of instances.
 struct Entity {
   /// A group is an array, or what stands before the dot of a dotted name. A parameter is a define.
-  enum class Kind : std::uint8_t { Group, Instance, Variable, Define, Running };
+  enum class Kind : std::uint8_t { Group, Instance, Variable, Define, Running, Dead };
   enum class Progress : std::uint8_t { Untouched, Lowering, Done };
 
   Kind kind = Kind::Group;
   Progress progress = Progress::Untouched;
   bool is_parameter = false;
+  bool reads_step = false;
   std::string name;
   /// The variable; or the event by which an instance moves.
   std::uint32_t index = 0;
@@ -41,6 +42,8 @@ class Names {
   void reserve(const Integer& count, Span span) const;
   std::deque<Entity>& all() { return entities_; }
 
+  [[nodiscard]] ExpressionParser::Declared declared(std::string_view name) const;
+
   std::int64_t make_symbol(const std::string& name);
   [[nodiscard]] std::optional<std::int64_t> symbol(std::string_view name) const;
 
@@ -61,4 +64,4 @@ class Names {
 /// `a.b.c` for a chain of names and fields; otherwise empty.
 std::string dotted_name(const Syntax& syntax);
 
-}  // namespace quia::smv
+}  // namespace quia

@@ -1,4 +1,4 @@
-#include "read/c_condition.hpp"
+#include "read/constant_expression.hpp"
 
 #include "read/expression_parser.hpp"
 
@@ -24,10 +24,13 @@ Grammar c_grammar() {
   return grammar;
 }
 
-Integer value_of(const Syntax& syntax) {
+}  // namespace
+
+Integer constant_value(const Syntax& syntax, const std::function<Integer(const Syntax&)>& value_of_name) {
+  const auto value_of = [&](const Syntax& part) { return constant_value(part, value_of_name); };
   const auto truth = [](bool value) { return Integer(value ? 1 : 0); };
   switch (syntax.form) {
-    case Form::Name: return 0;
+    case Form::Name: return value_of_name(syntax);
     case Form::Number: return Integer::parse(syntax.text, 10);
     case Form::Not: return truth(value_of(syntax[0]) == 0);
     case Form::Negate: return 0 - value_of(syntax[0]);
@@ -36,7 +39,7 @@ Integer value_of(const Syntax& syntax) {
     case Form::Conditional: return value_of(syntax[value_of(syntax[0]) != 0 ? 1 : 2]);
     default: break;
   }
-  if (syntax.form < Form::Add) throw InputError(syntax.span, "`#if` takes integer arithmetic only");
+  if (syntax.form < Form::Add) throw InputError(syntax.span, "expected integer arithmetic");
   const Integer a = value_of(syntax[0]);
   const Integer b = value_of(syntax[1]);
   switch (syntax.form) {
@@ -55,8 +58,6 @@ Integer value_of(const Syntax& syntax) {
   return syntax.form == Form::Divide ? a / b : a % b;
 }
 
-}  // namespace
-
 bool c_condition_holds(std::string_view text, Span line) {
   static const Grammar grammar = c_grammar();
   Passage passage;
@@ -66,7 +67,7 @@ bool c_condition_holds(std::string_view text, Span line) {
   SyntaxArena arena;
   const Syntax* condition = ExpressionParser(tokens, arena).expression();
   if (!tokens.at_end()) tokens.refuse("an operator");
-  return value_of(*condition) != 0;
+  return constant_value(*condition, [](const Syntax&) { return 0; }) != 0;
 }
 
 }  // namespace quia

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/property.hpp"
+#include "model/system.hpp"
+
+namespace quia {
+
+/// A system of guarded events as an SMV file on which NuSMV gives the same verdicts. An input chooses the event, and
+/// a dead end repeats. Throws InputError at what SMV cannot say.
+std::string export_smv(System& system, const std::vector<Property>& properties, const Sources& sources);
+
+}  // namespace quia
