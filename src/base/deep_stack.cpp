@@ -2,6 +2,7 @@
 
 #include <ucontext.h>
 
+#include <algorithm>
 #include <exception>
 
 #include "base/pages.hpp"
@@ -13,7 +14,7 @@
 namespace quia {
 namespace {
 
-constexpr std::size_t stack_bytes = std::size_t{2} << 30;
+constexpr std::size_t most_bytes = std::size_t{2} << 30;
 
 struct Call {
   const std::function<void()>& job;
@@ -41,6 +42,7 @@ void enter(unsigned high, unsigned low) {
 }  // namespace
 
 void on_deep_stack(const std::function<void()>& job) {
+  const std::size_t stack_bytes = std::min(most_bytes, Pages::address_limit() / 4);
   const Pages stack(stack_bytes);
   Call call{job, nullptr};
   ucontext_t caller;

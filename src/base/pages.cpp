@@ -1,6 +1,7 @@
 #include "base/pages.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <memory>
 #include <new>
@@ -20,6 +21,12 @@ Pages::Pages(std::size_t bytes)
 }
 
 Pages::~Pages() { munmap(mapping_, bytes_); }
+
+std::size_t Pages::address_limit() {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return limit.rlim_cur;
+}
 
 void Pages::prefer_huge() const {
 #ifdef MADV_HUGEPAGE

@@ -14,6 +14,9 @@ class Pages {
   Pages& operator=(const Pages&) = delete;
   ~Pages();
 
+  /// The address space that the process may have in all, as `ulimit -v` sets it.
+  static std::size_t address_limit();
+
   template <class T>
   [[nodiscard]] T* as() const {
     return static_cast<T*>(start_);

@@ -229,6 +229,8 @@ Integer Manager::count(const Bdd& f, std::span<const Variable> variables) const 
     if (edge == false_edge) return 0;
     const Node& node = store_.node(edge);
     const unsigned own = below[node.level / 2];
+    if (node.level % 2 == 1 || own == below[node.level / 2 + 1])
+      throw std::logic_error("a set depends on a variable that is not counted");
     auto found = known.find(edge);
     if (found == known.end()) {
       budget().spend(1);

@@ -16,7 +16,8 @@ constexpr std::size_t most_slots = std::size_t{1} << 30;
 
 Store::Store(Budget& budget)
     : budget_(budget),
-      most_slots_(std::clamp<std::size_t>(std::bit_ceil(budget.memory_limit() / 16), 1 << 20, most_slots)),
+      most_slots_(std::clamp<std::size_t>(
+          std::bit_ceil(std::min(budget.memory_limit() / 16, Pages::address_limit() / 160)), 1 << 20, most_slots)),
       node_pages_(2 * most_slots_ * sizeof(Node)),
       slot_pages_(most_slots_ * sizeof(std::uint32_t)),
       cache_pages_(most_slots_ / slots_per_entry * sizeof(Entry)),

@@ -78,6 +78,10 @@ TEST_F(CommandLine, LimitsKeepTheVerdictsFound) {
   }
 }
 
+#ifndef __SANITIZE_ADDRESS__
+TEST_F(CommandLine, WorksInALimitedAddressSpace) { EXPECT_EQ(run("ulimit -v 1000000; quia check m.smv").status, 1); }
+#endif
+
 TEST_F(CommandLine, TablesAsCsv) {
   EXPECT_EQ(run("quia states m.smv -p 'x > 1' --csv s.csv").status, 0);
   EXPECT_EQ(folder.read("s.csv"), "x\r\n2\r\n3\r\n");

@@ -50,6 +50,13 @@ TEST(Rules, EffectsRunLeftToRightAndMayCancel) {
   EXPECT_EQ(holding(mrr(model + "a > 0 >> F~, a += b"), {"AX (a = 3 & F+ & DEAD)"}), "T");
 }
 
+TEST(Rules, AnEffectThatMostRulesShareIsNoGuard) {
+  EXPECT_EQ(mrr("A*: a\nB*: b\nC*: c\nD*: d\nE+: e\nrules:\nA+ >> E-, A-\nB+ >> E-, B-\nC+ >> E-, C-\nD+ >> E-, D-")
+                .states()
+                .reachable,
+            "31");
+}
+
 TEST(Rules, InitialValues) {
   EXPECT_EQ(mrr("{0..5} a = 1..3|5: a\n{-1..1}[2] b = (*, -1): b\nbool[3] c = *: c").states().initial, "96");
 }

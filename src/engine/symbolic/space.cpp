@@ -26,12 +26,14 @@ Space::Space(Diagrams& diagrams, const Machine& machine)
   std::vector<Relation> relations;
   initial_ = diagrams.conjunction(machine.initial);
   universe_ = manager().constant(true);
-  // What many events require alike, such as yielding to a priority, is conjoined once, if that stays small.
+  // What many events require alike of the state, such as yielding to a priority, is conjoined once, if that stays
+  // small.
   HashMap<Lit, std::size_t> uses;
   std::vector<Lit> shared;
   for (const Action& action : machine.actions) {
     for (const Rule& rule : action.rules) {
-      if (++uses[rule.holds] == machine.actions.size() / 2 + 2 && diagrams.encoding().system().runs_may_end)
+      if (++uses[rule.holds] == machine.actions.size() / 2 + 2 && diagrams.encoding().system().runs_may_end &&
+          std::ranges::none_of(diagrams.encoding().circuit().support(rule.holds), is_next))
         shared.push_back(rule.holds);
     }
   }
