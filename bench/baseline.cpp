@@ -143,7 +143,7 @@ void run(std::span<char*> arguments) {
   Sources sources;
   Budget budget;
   const auto reading =
-      read_model(extension_of(arguments[1]), sources, sources.add(arguments[1], read_file(arguments[1])), {}, budget);
+      read_model(extension_of(arguments[1]), arguments[1], *open_file(arguments[1]), sources, {}, budget);
   if (!reading->system.runs_may_end) throw std::runtime_error("the baseline knows only rules and networks");
   Encoding encoding(reading->system, budget);
 

@@ -33,18 +33,39 @@ class Commands {
     if (!options_.interactive) options_.load.limits.cancel = &catch_interrupts();
     if (!options_.interactive)
       options_.load.limits.progress = [this](const std::string& activity) { progress_.show(activity); };
-    Model model = Model::load(options_.model, options_.load);
+    Model model = load(options_.model, false);
     switch (options_.command) {
       case Options::Command::Check: return check(model);
       case Options::Command::States: return states(model);
       case Options::Command::Convert: return convert(model);
       case Options::Command::Replay: return show(model.replay(load_traces(options_.trace)));
       case Options::Command::Draw: return draw(model);
+      case Options::Command::Why: return why(model);
+      case Options::Command::Compare: return compare(model);
       default: return simulate(model);
     }
   }
 
  private:
+  /// A lone --process of two models belongs to whichever is in CCS.
+  [[nodiscard]] Model load(const std::string& path, bool is_other) const {
+    LoadOptions load = options_.load;
+    const bool takes_one = options_.other.empty() || options_.processes.size() == 2 || extension(path) == "ccs" ||
+                           extension(path) == "caal";
+    if (takes_one && !options_.processes.empty())
+      load.process = is_other ? options_.processes.back() : options_.processes.front();
+    return Model::load(path, load);
+  }
+
+  static std::string extension(const std::string& path) {
+    std::string text = std::filesystem::path(path).extension();
+    std::ranges::transform(text, text.begin(),
+                           [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+    return text.erase(0, 1);
+  }
+
+  [[nodiscard]] std::string extension() const { return extension(options_.output); }
+
   void finish(const Messages& messages, const std::string& output) {
     progress_.clear();
     print(stdout, output);
@@ -107,12 +128,58 @@ class Commands {
   }
 
   Status convert(Model& model) {
-    const std::string extension = std::filesystem::path(options_.output).extension();
-    if (strcasecmp(extension.c_str(), ".smv") != 0 && strcasecmp(extension.c_str(), ".nusmv") != 0) {
-      throw Error({.message = fmt::format("cannot tell the format of {}", options_.output), .hint = "name it .smv"});
-    }
-    save_text(model.to_smv(options_.questions), options_.output);
+    save_text(model.convert({extension(), options_.questions, options_.minimise, options_.equivalence.weak}),
+              options_.output);
     return saved({{}, model.warnings()});
+  }
+
+  Status compare(Model& model) {
+    Model other = load(options_.other.empty() ? options_.model : options_.other, true);
+    return show(model.compare(other, options_.equivalence));
+  }
+
+  void save(const WhyReport& report) const {
+    const auto is_failure = [](const Explanation& each) {
+      return !each.verdict || each.verdict->result == Result::Fails;
+    };
+    if (std::ranges::count_if(report.explanations, is_failure) != 1)
+      throw Error(
+          {.message = "a file holds the causes of one thing", .hint = "name an effect, or one property that fails"});
+    const Explanation& told = *std::ranges::find_if(report.explanations, is_failure);
+    const std::string effect = told.verdict ? told.verdict->text + " fails" : told.effect;
+    const bool is_tree = extension() == "xml" || (!options_.why.faults.empty() && !options_.why.projection);
+    if (is_tree && options_.why.faults.empty()) throw Error({.message = "a fault tree needs --faults"});
+    if (is_tree ? !told.cut_sets : options_.why.projection && !told.projection)
+      throw Error({.message = "there is nothing to save: " + told.incomplete});
+    if (extension() == "xml") return save_text(to_open_psa(*told.cut_sets, effect), options_.output);
+    if (extension() == "aut") return save_text(to_aut(*told.projection), options_.output);
+    if (options_.why.projection && told.projection->nodes.size() > options_.graph.most_states)
+      throw Error(
+          {.message = fmt::format("the projection has {} states, too many to read", told.projection->nodes.size()),
+           .hint = "save it as .aut, or draw it with a higher --max-states"});
+    save_picture(is_tree                   ? to_dot(*told.cut_sets, effect)
+                 : options_.why.projection ? to_dot(*told.projection)
+                                           : to_dot(told),
+                 options_.output);
+  }
+
+  Status why(Model& model) {
+    options_.why.full = options_.full;
+    options_.why.projection |= extension() == "aut";
+    if (options_.why.projection && options_.output.empty())
+      throw Error({.message = "--projection needs a file, with -o"});
+    WhyReport report = model.why(options_.questions, options_.why);
+    try {
+      if (!options_.output.empty() && report.errors.empty()) save(report);
+    } catch (const Error& error) {
+      report.errors.push_back(error.diagnostic());
+    }
+    if (options_.command == Options::Command::Draw && report.errors.empty()) return saved(report);
+    finish(report, options_.json ? to_json(report)
+                                 : to_text(report, style_) + (options_.output.empty() || !report.errors.empty()
+                                                                  ? ""
+                                                                  : fmt::format("Saved {}\n", options_.output)));
+    return report.status();
   }
 
   Status draw_components(Model& model) {
@@ -159,6 +226,8 @@ class Commands {
   Status draw(Model& model) {
     Messages messages{{}, model.warnings()};
     if (!options_.sets.cuts.empty()) return draw_components(model);
+    if (options_.causes || options_.why.projection || !options_.why.effect.empty() || !options_.why.faults.empty())
+      return why(model);
     if (options_.influences || options_.tree) {
       const std::vector<std::string>& formulas = options_.questions.texts;
       if (formulas.size() > 1) throw Error({.message = "a tree is marked by one formula"});

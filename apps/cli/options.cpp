@@ -34,6 +34,10 @@ void add_common(CLI::App& app, Options& options) {
   app.add_option("--init", options.load.initial, "Start from these states instead")
       ->option_text("FORMULA")
       ->group(group);
+  app.add_option("--process", options.processes, "Start from this CCS process")
+      ->allow_extra_args(false)
+      ->option_text("NAME")
+      ->group(group);
   app.add_option("--off", options.load.switched_off, "Leave out the rules with this name or tag")
       ->delimiter(',')
       ->allow_extra_args(false)
@@ -99,6 +103,21 @@ void add_cuts(CLI::App& app, SetOptions& sets) {
       ->option_text("NAME,NAME");
 }
 
+void add_causes(CLI::App& app, WhyOptions& why) {
+  app.add_option("--effect", why.effect, "What to explain: a formula that holds in some states")
+      ->excludes("-p", "-n")
+      ->option_text("FORMULA");
+  app.add_option("--faults", why.faults,
+                 "The fault events, for cut sets and a fault tree; `fail*` names all that start so")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->option_text("NAME,NAME");
+  app.add_option("--max-causes", why.most_causes, "Stop after this many (50)")
+      ->check(CLI::Range(1, 1'000'000))
+      ->option_text("N");
+  app.add_flag("--projection", why.projection, "Give the part of the model that the causes pass through");
+}
+
 void add_own(Command command, CLI::App& app, Options& options) {
   const auto add_save = [&] {
     app.add_option("--save", options.output, "Save the trace as .json or .vcd")->option_text("FILE");
@@ -122,8 +141,34 @@ void add_own(Command command, CLI::App& app, Options& options) {
       app.add_option("--csv", options.output, "Save the states of one set")->option_text("FILE");
       add_cuts(app, options.sets);
       return add_files();
+    case Command::Why:
+      add_files();
+      add_causes(app, options.why);
+      app.add_option("--words", options.why.words, "List every cause of at most N events")
+          ->check(count)
+          ->option_text("N");
+      app.add_option("--max-sets", options.why.most_removals, "Give at most this many sets of events to remove (10)")
+          ->check(count)
+          ->option_text("N");
+      app.add_option("-o,--output", options.output, "Save a picture; the projection as .aut; or the fault tree as .xml")
+          ->option_text("FILE");
+      return;
+    case Command::Compare:
+      app.add_option("OTHER", options.other, "The other model, unless --process names two of this one")
+          ->option_text(" ");
+      app.add_flag("--weak", options.equivalence.weak, "Pass over silent steps");
+      app.add_flag_callback(
+          "--traces", [&] { options.equivalence.kind = Equivalence::Kind::Traces; },
+          "Compare traces, not bisimilarity");
+      app.add_flag_callback(
+             "--simulation", [&] { options.equivalence.kind = Equivalence::Kind::Simulation; },
+             "Ask whether each simulates the other")
+          ->excludes("--traces");
+      return;
     case Command::Convert:
-      app.add_option("-o,--output", options.output, "A .smv file")->required()->option_text("FILE");
+      app.add_option("-o,--output", options.output, "A .smv, .aut or .dot file")->required()->option_text("FILE");
+      app.add_flag("--minimise,--minimize", options.minimise, "Merge bisimilar states");
+      app.add_flag("--weak", options.equivalence.weak, "Merge weakly bisimilar ones too")->needs("--minimise");
       return add_files();
     case Command::Draw:
       app.add_option("-o,--output", options.output, "A .svg, .png, .pdf or .dot file")->required()->option_text("FILE");
@@ -144,6 +189,9 @@ void add_own(Command command, CLI::App& app, Options& options) {
       app.add_flag("--influences", options.influences, "Draw which variable influences which")
           ->excludes("--all", "--depth", "--alone", "--trace", "-n", "-p", "--split", "--tree");
       app.get_option("--split")->excludes("--all", "--depth", "--alone", "--trace", "-n", "-p");
+      app.add_flag("--causes", options.causes, "Draw the causes of the property's failure")
+          ->excludes("--all", "--depth", "--alone", "--trace", "--split", "--tree", "--influences");
+      add_causes(app, options.why);
       app.add_option("--max-states", options.graph.most_states, "Refuse a larger graph (100)")
           ->check(CLI::Range(1, 1'000'000))
           ->option_text("N");
@@ -163,13 +211,15 @@ void add_own(Command command, CLI::App& app, Options& options) {
 }  // namespace
 
 std::optional<Options> parse_options(int argc, const char* const* argv) {
-  const std::array<std::tuple<Command, std::string, const char*>, 6> commands{{
+  const std::array<std::tuple<Command, std::string, const char*>, 8> commands{{
       {Command::Check, "check", "Check the properties given, or else those in the model"},
       {Command::States, "states", "Count the states, and those that satisfy each formula"},
-      {Command::Draw, "draw", "Draw the state graph, or a counterexample"},
+      {Command::Why, "why", "Give the causes of an effect, or of each property's failure"},
+      {Command::Draw, "draw", "Draw the state graph, a counterexample, or causes"},
       {Command::Simulate, "simulate", "Step through the model, at random or by choice"},
       {Command::Replay, "replay", "Check a saved trace against the model"},
-      {Command::Convert, "convert", "Write rules or a network as SMV"},
+      {Command::Compare, "compare", "Decide whether two models behave alike, and say why not"},
+      {Command::Convert, "convert", "Write the model as .aut, DOT or SMV"},
   }};
   Options options;
   CLI::App app("quia checks a model and says why.", "quia");
@@ -187,6 +237,12 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     app.parse(argc, argv);
     if (options.sets.enumerate && options.command != Command::States)
       throw CLI::ValidationError("the explicit engine only counts, with `quia states`");
+    if (options.processes.size() > (options.command == Command::Compare ? 2U : 1U))
+      throw CLI::ValidationError("--process is given too often");
+    if (options.command == Command::Compare && options.other.empty() && options.processes.size() < 2)
+      throw CLI::ValidationError("name another model, or two processes with --process");
+    if (!options.why.effect.empty() && !options.questions.files.empty())
+      throw CLI::ValidationError("give an effect or properties, and not both");
     return options;
   } catch (const CLI::Success& request) {
     app.exit(request);

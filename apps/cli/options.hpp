@@ -5,30 +5,36 @@
 namespace quia::cli {
 
 struct Options {
-  enum class Command : std::uint8_t { Check, States, Draw, Simulate, Replay, Convert };
+  enum class Command : std::uint8_t { Check, States, Draw, Simulate, Replay, Convert, Why, Compare };
 
-  Command command = Command::Check;
   std::string model;
   LoadOptions load;
   Questions questions;
-  bool json = false;
-  bool full = false;
   /// Where a picture or a trace goes.
   std::string output;
   /// A saved trace to read.
   std::string trace;
-
   SetOptions sets;
-  bool list = false;
-
   GraphOptions graph;
   std::optional<std::size_t> tree;
-  bool influences = false;
-  bool alone = false;
+  WhyOptions why;
+  /// The second model to compare, and the processes of both.
+  std::string other;
+  std::vector<std::string> processes;
 
   std::size_t steps = 10;
   std::optional<std::uint64_t> seed;
   std::string constraint;
+
+  Command command = Command::Check;
+  Equivalence equivalence;
+  bool json = false;
+  bool full = false;
+  bool list = false;
+  bool influences = false;
+  bool alone = false;
+  bool causes = false;
+  bool minimise = false;
   bool interactive = false;
 };
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "quia/causes.hpp"
 #include "quia/results.hpp"
 
 namespace quia {
@@ -33,6 +34,8 @@ struct LoadOptions {
   /// Whether a Boolean network updates all its variables at once.
   bool synchronous = false;
   Limits limits;
+  /// The CCS process to start from.
+  std::string process;
 };
 
 /// Properties, in any usual spelling. If there are none at all, those stored in the model are meant.
@@ -78,6 +81,39 @@ struct GraphOptions {
   const Trace* trace = nullptr;
 };
 
+struct WhyOptions {
+  /// A state formula. If it is empty, each property is explained instead.
+  std::string effect;
+  std::size_t most_causes = 50;
+  /// Of the sets whose removal makes the effect unreachable.
+  std::size_t most_removals = 10;
+  /// Lists the causes of at most this many events one by one.
+  std::optional<std::size_t> words;
+  /// The fault events. A name that ends in `*` stands for all that start so.
+  std::vector<std::string> faults;
+  /// Whether to give each cause's paddings whole, and a run that avoids the effect.
+  bool full = false;
+  bool projection = false;
+};
+
+struct Equivalence {
+  enum class Kind : std::uint8_t { Bisimulation, Simulation, Traces };
+
+  Kind kind = Kind::Bisimulation;
+  /// Whether silent steps are passed over.
+  bool weak = false;
+};
+
+struct ExportOptions {
+  /// smv, aut or dot.
+  std::string format;
+  /// For smv.
+  Questions questions;
+  /// For aut and dot: whether to merge bisimilar states, and weakly bisimilar ones too.
+  bool minimise = false;
+  bool weak = false;
+};
+
 class Walk;
 
 /// A loaded model. It keeps what one call has computed for the next, and shares nothing with other models.
@@ -104,8 +140,12 @@ class Model {
   /// path operator are marked.
   StateGraph tree(std::size_t depth, const std::string& formula = {}, std::size_t most_states = 100);
   InfluenceGraph influences();
-  /// A model of rules or a network, with the properties, as SMV.
-  std::string to_smv(const Questions& questions = {});
+  /// The causes of an effect, or else of each property's failure.
+  WhyReport why(const Questions& questions = {}, const WhyOptions& options = {});
+  /// The other model's limits apply to listing its own states.
+  CompareReport compare(Model& other, const Equivalence& equivalence = {});
+  /// The model in another tool's format.
+  std::string convert(const ExportOptions& options);
 
   struct State;
 

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "quia/causes.hpp"
 #include "quia/results.hpp"
 
 /// Results as text, JSON, waveforms and pictures.
@@ -24,17 +25,30 @@ std::string to_text(const CheckReport& report, const TextStyle& style = {});
 std::string to_text(const StatesReport& report, const TextStyle& style = {});
 std::string to_text(const ReplayReport& report, const TextStyle& style = {});
 
+std::string to_text(const WhyReport& report, const TextStyle& style = {});
+std::string to_text(const CompareReport& report, const TextStyle& style = {});
+
 std::string to_json(const Messages& messages);
 std::string to_json(const Messages& messages, const Trace& trace);
 std::string to_json(const CheckReport& report);
 std::string to_json(const StatesReport& report);
 std::string to_json(const ReplayReport& report);
+std::string to_json(const WhyReport& report);
+std::string to_json(const CompareReport& report);
 
 std::string to_vcd(const Trace& trace);
 std::string to_csv(const StateTable& table);
+/// States are numbered in the graph's order, and the first is the initial one.
+std::string to_aut(const StateGraph& graph);
+/// A fault tree in the Open-PSA Model Exchange Format.
+std::string to_open_psa(const EventSets& cut_sets, const std::string& effect);
 std::string to_dot(const StateGraph& graph);
 std::string to_dot(const ComponentGraph& graph);
 std::string to_dot(const InfluenceGraph& graph);
+/// The causes as partial orders.
+std::string to_dot(const Explanation& explanation);
+/// A fault tree.
+std::string to_dot(const EventSets& cut_sets, const std::string& effect);
 /// A trace on its own, with the evidence that hangs on it.
 std::string to_dot(const Trace& trace, const std::vector<Evidence>& evidence, const std::string& title);
 

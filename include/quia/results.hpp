@@ -47,8 +47,8 @@ struct Messages {
 using Value = std::variant<bool, std::int64_t, std::string>;
 
 struct Signal {
-  /// A switch is a Boolean that is written with a sign, as in `Tr+`.
-  enum class Kind : std::uint8_t { Boolean, Switch, Number, Symbol };
+  /// A switch is a Boolean that is written with a sign, as in `Tr+`. A graph has one signal, its state.
+  enum class Kind : std::uint8_t { Boolean, Switch, Number, Symbol, State };
 
   std::string name;
   Kind kind = Kind::Boolean;
@@ -72,6 +72,8 @@ struct Step {
   /// In a model of rules, `event` may be a tag. These are the rule's own name and all its tags.
   std::string rule;
   std::vector<std::string> tags;
+  /// The values that make the property fail, changed or not.
+  std::vector<Setting> marks;
 };
 
 struct Trace {
@@ -96,7 +98,36 @@ struct StateSet {
   bool partial = false;
 };
 
-/// The reason for a claim about one step of a trace: a further trace, or a set of states.
+struct StateGraph {
+  struct Node {
+    /// For each signal; an input's means nothing.
+    std::vector<Value> values;
+    bool initial = false;
+    bool reachable = true;
+    bool dead = false;
+    /// It has successors that are not in the graph.
+    bool cut = false;
+    /// The steps of the highlighted trace at which it is visited.
+    std::vector<std::size_t> steps;
+    /// In a computation tree: whether it lies on a branch that satisfies the formula.
+    bool marked = false;
+  };
+  struct Edge {
+    std::size_t from;
+    std::size_t to;
+    std::vector<std::string> events;
+    bool highlighted = false;
+    /// In a computation tree: its branches satisfy the formula only as far as they are drawn.
+    bool tentative = false;
+  };
+
+  std::vector<Signal> signals;
+  std::vector<Node> nodes;
+  std::vector<Edge> edges;
+  std::string title;
+};
+
+/// The reason for a claim about one step of a trace: a further trace, a set of states, or a part of the graph.
 struct Evidence {
   std::size_t step = 0;
   std::string claim;
@@ -104,12 +135,13 @@ struct Evidence {
   std::optional<StateSet> states;
   std::optional<Trace> trace;
   std::vector<Evidence> evidence;
+  std::optional<StateGraph> part;
 };
 
 enum class Result : std::uint8_t { Holds, Fails, Computed, Unknown, Error };
 
 struct Verdict {
-  /// ctl, ltl, psl, invariant or compute.
+  /// ctl, ltl, psl, invariant, compute, mu or equivalence.
   std::string kind;
   std::string name;
   std::string instance;
@@ -206,6 +238,19 @@ struct StatesReport : Messages {
   [[nodiscard]] Status status() const;
 };
 
+struct CompareReport : Messages {
+  /// Such as "weakly bisimilar".
+  std::string relation;
+  std::array<std::string, 2> names;
+  Result result = Result::Unknown;
+  /// If they differ: a formula that holds of one alone, and which one that is.
+  std::string formula;
+  std::size_t satisfied_by = 0;
+  std::string reason;
+
+  [[nodiscard]] Status status() const;
+};
+
 struct ReplayReport : Messages {
   struct Outcome {
     std::size_t steps = 0;
@@ -219,35 +264,6 @@ struct ReplayReport : Messages {
   std::vector<Outcome> traces;
 
   [[nodiscard]] Status status() const;
-};
-
-struct StateGraph {
-  struct Node {
-    /// For each signal; an input's means nothing.
-    std::vector<Value> values;
-    bool initial = false;
-    bool reachable = true;
-    bool dead = false;
-    /// It has successors that are not in the graph.
-    bool cut = false;
-    /// The steps of the highlighted trace at which it is visited.
-    std::vector<std::size_t> steps;
-    /// In a computation tree: whether it lies on a branch that satisfies the formula.
-    bool marked = false;
-  };
-  struct Edge {
-    std::size_t from;
-    std::size_t to;
-    std::vector<std::string> events;
-    bool highlighted = false;
-    /// In a computation tree: its branches satisfy the formula only as far as they are drawn.
-    bool tentative = false;
-  };
-
-  std::vector<Signal> signals;
-  std::vector<Node> nodes;
-  std::vector<Edge> edges;
-  std::string title;
 };
 
 /// Which variable has a say in how which other changes.

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "api/state.hpp"
+#include "explain/compare/difference.hpp"
 #include "explain/narration.hpp"
 #include "explain/traces.hpp"
 #include "explain/verification.hpp"
@@ -12,8 +13,9 @@ using Question = Property::Question;
 
 class Check {
  public:
-  Check(Model::State& state, const Questions& questions, CheckReport& report)
+  Check(Model::State& state, const Questions& questions, CheckReport& report, const Model::State::Keep& keep)
       : state_(state),
+        keep_(keep),
         report_(report),
         properties_(state.properties(questions, true)),
         wants_witness_(questions.witness) {}
@@ -55,15 +57,33 @@ class Check {
   }
 
   void decide(const Property& property, Verdict& verdict) {
-    const Answer answer = state_.engine().check(property, wants_witness_);
+    const auto chosen = state_.starting_from(property.process);
+    Answer answer = property.question == Question::Alike ? compare(property, verdict)
+                                                         : state_.engine().check(property, wants_witness_);
     if (answer.argument) {
       verify(state_.system(), property, *answer.argument, state_.budget);
-      narrate(state_.system(), state_.sources, property, *answer.argument, verdict);
+      narrate(state_.system(), state_.sources, property, answer, verdict);
       seen_fair_run_ |= property.question == Question::Linear ||
-                        (property.question == Question::Branching && state_.system().compassion.empty());
+                        (property.question == Question::Branching && property.formula->modal == nullptr &&
+                         state_.system().compassion.empty());
     }
     verdict.value = answer.value.value_or("");
     verdict.result = answer.value ? Result::Computed : answer.holds ? Result::Holds : Result::Fails;
+    if (keep_) keep_(&verdict - report_.properties.data(), property, std::move(answer));
+  }
+
+  Answer compare(const Property& property, Verdict& verdict) {
+    const Lts first = state_.behaviour();
+    const Trace start = trace_of(state_.system(), {{{state_.system().values_at(state_.system().initial_state())}}});
+    const auto other = state_.starting_from(property.other_process);
+    const std::optional<Difference> found = difference(first, state_.behaviour(), property.likeness, state_.budget);
+    if (!found) return {};
+    verdict.trace = start;
+    verdict.evidence.push_back(
+        {.claim = "they differ",
+         .explanation = fmt::format("only {} satisfies {}", found->of_first ? property.process : property.other_process,
+                                    found->formula)});
+    return {.holds = false};
   }
 
   void warn(std::string message, std::string hint = {}, Span span = {}) {
@@ -130,6 +150,7 @@ class Check {
   }
 
   Model::State& state_;
+  const Model::State::Keep& keep_;
   CheckReport& report_;
   std::vector<Property> properties_;
   bool wants_witness_;
@@ -139,9 +160,16 @@ class Check {
 
 }  // namespace
 
+CheckReport Model::State::check(const Questions& questions, const Keep& keep) {
+  CheckReport report{{{}, warnings}};
+  Check(*this, questions, report, keep).run();
+  add_new_warnings(report);
+  return report;
+}
+
 CheckReport Model::check(const Questions& questions) {
-  CheckReport report{{{}, warnings()}};
-  state_->guarded([&] { Check(*state_, questions, report).run(); });
+  CheckReport report;
+  state_->guarded([&] { report = state_->check(questions); });
   return report;
 }
 

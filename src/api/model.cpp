@@ -1,35 +1,50 @@
 #include "api/state.hpp"
 #include "base/files.hpp"
 #include "engine/symbolic/compaction.hpp"
+#include "explain/compare/difference.hpp"
 #include "explain/computation_tree.hpp"
 #include "explain/influences.hpp"
 #include "explain/state_graph.hpp"
 #include "explain/traces.hpp"
+#include "export/graphs.hpp"
 #include "export/smv.hpp"
 
 #include <fmt/core.h>
+
+#include <sstream>
 
 namespace quia {
 namespace {
 
 std::unique_ptr<Model::State> read(const std::string& name, const LoadOptions& options,
-                                   const std::function<std::string()>& text) {
+                                   const std::function<std::unique_ptr<std::istream>()>& open) {
   auto state = std::make_unique<Model::State>();
   state->budget = Budget(options.limits.seconds, options.limits.bytes, options.limits.cancel, options.limits.progress);
   state->guarded([&] {
     state->budget.announce("reading the model");
-    const Span file = state->sources.add(name, text());
+
     const std::string format = options.format.empty() ? extension_of(name) : extension_of("model." + options.format);
-    state->reading = read_model(format, state->sources, file,
+    state->reading = read_model(format, name, *open(), state->sources,
                                 {options.definitions, options.switched_off, options.synchronous}, state->budget);
-    for (const Remark& warning : state->reading->warnings) state->warnings.push_back(state->located(warning));
+    for (const Remark& warning : std::exchange(state->reading->warnings, {}))
+      state->warnings.push_back(state->located(warning));
+    System& system = state->system();
+    system.process = options.process;
+    if (!options.process.empty() && !system.transitions)
+      throw InputError({}, "only a CCS model has processes to choose from");
+    if (!options.process.empty()) system.transitions->start(options.process);
+    if (options.compact && system.transitions) throw InputError({}, "--compact is for rules");
 
     if (!options.initial.empty()) {
       const Expr initial = state->condition(options.initial, "<init>");
       const Expressions::Node& node = state->system().expressions[initial];
       if (node.uses_input || node.uses_next)
         throw InputError({}, "the initial states cannot depend on inputs or next values");
-      state->system().initially = {{}, {{initial}}};
+      system.initially = {{}, {{initial}}};
+      if (system.transitions) {
+        if (node.op != Op::Equal) throw InputError({}, "a graph starts from one state", "write --init 'id = 3'");
+        system.start = system.expressions.value(node.in[system.expressions.is_constant(node.in[0]) ? 0 : 1]).small();
+      }
     }
     if (options.compact) symbolic::compact(state->system(), state->budget);
   });
@@ -44,11 +59,11 @@ Model& Model::operator=(Model&& other) noexcept = default;
 Model::~Model() = default;
 
 Model Model::load(const std::string& path, const LoadOptions& options) {
-  return Model(read(path, options, [&] { return read_file(path); }));
+  return Model(read(path, options, [&] { return open_file(path); }));
 }
 
 Model Model::from_text(const std::string& name, std::string text, const LoadOptions& options) {
-  return Model(read(name, options, [&] { return std::move(text); }));
+  return Model(read(name, options, [&] { return std::make_unique<std::istringstream>(std::move(text)); }));
 }
 
 void Model::set_limits(const Limits& limits) {
@@ -64,7 +79,7 @@ ReplayReport Model::replay(const std::vector<Trace>& traces) {
     for (const Trace& trace : traces) {
       ReplayReport::Outcome& outcome =
           report.traces.emplace_back(ReplayReport::Outcome{std::max<std::size_t>(trace.steps.size(), 1) - 1});
-      const auto run = run_of(trace, engine.encoding(), engine.stepper());
+      const auto run = run_of(trace, engine);
       if (const auto* mismatch = std::get_if<Mismatch>(&run)) {
         outcome.broken_step = mismatch->step;
         outcome.problem = state_->located({mismatch->span, mismatch->message});
@@ -81,13 +96,13 @@ StateGraph Model::graph(const GraphOptions& options) {
   state_->guarded([&] {
     Engine& engine = state_->engine();
     std::optional<std::variant<Run, Mismatch>> run;
-    if (options.trace != nullptr) run = run_of(*options.trace, engine.encoding(), engine.stepper());
+    if (options.trace != nullptr) run = run_of(*options.trace, engine);
     if (const Mismatch* mismatch = run ? std::get_if<Mismatch>(&*run) : nullptr) {
       throw InputError(mismatch->span, fmt::format("the trace is no run of this model: at step {}, {}", mismatch->step,
                                                    mismatch->message));
     }
     state_->budget.announce("listing states");
-    graph = explore_graph(options, run ? &std::get<Run>(*run) : nullptr, engine.encoding(), engine.stepper());
+    graph = explore_graph(options, run ? &std::get<Run>(*run) : nullptr, engine);
   });
   return graph;
 }
@@ -104,14 +119,28 @@ StateGraph Model::tree(std::size_t depth, const std::string& formula, std::size_
 
 InfluenceGraph Model::influences() {
   InfluenceGraph graph;
-  state_->guarded([&] { graph = influences_in(state_->system()); });
+  state_->guarded([&] {
+    if (state_->system().transitions) throw InputError({}, "a graph has no variables to influence each other");
+    graph = influences_in(state_->system());
+  });
   return graph;
 }
 
-std::string Model::to_smv(const Questions& questions) {
+std::string Model::convert(const ExportOptions& options) {
   std::string text;
   state_->guarded([&] {
-    std::vector<Property> properties = state_->properties(questions, true);
+    const std::string format = extension_of("model." + options.format);
+    if (format == "aut" || format == "dot") {
+      Lts lts = state_->behaviour();
+      if (options.minimise) lts = minimised(std::move(lts), options.weak, state_->budget);
+      text = format == "aut" ? export_aut(lts.graph, lts.labels) : export_dot(lts.graph, lts.labels);
+      return;
+    }
+    if (format != "smv" && format != "nusmv")
+      throw InputError({}, fmt::format("cannot write the format `{}`", format), "name the file .smv, .aut or .dot");
+    if (options.minimise) throw InputError({}, "only .aut and .dot can be minimised");
+    if (state_->system().transitions) throw InputError({}, "only rules and networks can be written as SMV");
+    std::vector<Property> properties = state_->properties(options.questions, true);
     for (Property& property : properties) {
       state_->require_defined(property);
       if (property.error) throw InputError(*property.error);
@@ -119,6 +148,29 @@ std::string Model::to_smv(const Questions& questions) {
     text = export_smv(state_->system(), properties, state_->sources);
   });
   return text;
+}
+
+CompareReport Model::compare(Model& other, const Equivalence& equivalence) {
+  const Likeness likeness{static_cast<Likeness::Kind>(equivalence.kind), equivalence.weak};
+  const std::array relations{"bisimilar", "simulation equivalent", "trace equivalent"};
+  CompareReport report{{{}, warnings()},
+                       fmt::format("{} {}", likeness.weak ? "weakly" : "strongly",
+                                   relations.at(static_cast<std::size_t>(likeness.kind)))};
+  std::vector<Lts> sides;
+  for (std::size_t side = 0; State * each : {state_.get(), other.state_.get()}) {
+    report.names.at(side++) = each->system().process.empty() ? each->sources.name({1}) : each->system().process;
+    if (report.reason.empty())
+      each->guarded(
+          [&] { report.reason = each->stopped_by([&] { sides.push_back(each->behaviour()); }).value_or(""); });
+  }
+  report.warnings.insert(report.warnings.end(), other.warnings().begin(), other.warnings().end());
+  const auto decide = [&] {
+    const std::optional<Difference> found = difference(sides[0], sides[1], likeness, state_->budget);
+    report.result = found ? Result::Fails : Result::Holds;
+    if (found) std::tie(report.formula, report.satisfied_by) = std::pair(found->formula, found->of_first ? 0 : 1);
+  };
+  if (report.reason.empty()) state_->guarded([&] { report.reason = state_->stopped_by(decide).value_or(""); });
+  return report;
 }
 
 }  // namespace quia

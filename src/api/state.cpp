@@ -59,12 +59,34 @@ std::vector<Property> Model::State::properties(const Questions& questions, bool 
 }
 
 void Model::State::require_defined(Property& property) {
-  Encoding& encoding = engine().encoding();
+  if (property.error) return;
+  Engine& ready = engine();
   try {
-    for (const Expr atom : property.error ? std::vector<Expr>{} : property.atoms()) encoding.require_defined(atom);
+    if (!system().transitions) {
+      for (const Expr atom : property.atoms()) ready.encoding().require_defined(atom);
+      return;
+    }
+    for (const std::string& process : {property.process, property.other_process}) {
+      if (!process.empty()) system().transitions->start(process);
+    }
   } catch (const InputError& error) {
     property.error = error.remark();
   }
+}
+
+std::shared_ptr<void> Model::State::starting_from(const std::string& process) const {
+  const std::string before = std::exchange(system().process, process.empty() ? system().process : process);
+  return {nullptr, [this, before](void*) { system().process = before; }};
+}
+
+Lts Model::State::behaviour() {
+  budget.announce("listing states");
+  if (system().transitions) return lts_of(*enumerated::list_graph(system(), {}, budget));
+  return lts_of(*engine().survey(std::nullopt, {}).listing);
+}
+
+void Model::State::add_new_warnings(Messages& messages) {
+  for (const Remark& warning : std::exchange(reading->warnings, {})) messages.warnings.push_back(located(warning));
 }
 
 Property Model::State::sound_property(const std::string& text, const std::string& origin) {

@@ -2,6 +2,7 @@
 
 #include "base/deep_stack.hpp"
 #include "engine/engine.hpp"
+#include "explain/compare/lts.hpp"
 #include "quia/model.hpp"
 #include "read/reader.hpp"
 
@@ -20,6 +21,15 @@ struct Model::State {
 
   /// The properties that are asked about. Those that cannot be read hold their errors.
   std::vector<Property> properties(const Questions& questions, bool stored_by_default);
+  /// Gives each verdict to `keep` too, with its property and the engine's answer.
+  using Keep = std::function<void(std::size_t place, const Property&, Answer)>;
+  CheckReport check(const Questions& questions, const Keep& keep = {});
+  /// Until the result is dropped, the model starts from this process, if one is named.
+  [[nodiscard]] std::shared_ptr<void> starting_from(const std::string& process) const;
+  /// Throws LimitReached if the states are too many to list.
+  Lts behaviour();
+  /// Adds the warnings that reading properties has given since the last call.
+  void add_new_warnings(Messages& messages);
   /// Leaves the error in the property, if one of its atoms can be undefined.
   void require_defined(Property& property);
   /// Throws InputError if it cannot be read, or can be undefined.

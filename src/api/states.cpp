@@ -7,7 +7,7 @@ namespace {
 
 void require_ctl(Property& property) {
   if (property.error || property.question == Property::Question::Branching) return;
-  property.error = {property.span, "only a CTL formula stands for a set of states",
+  property.error = {property.span, "only a formula of CTL or the mu-calculus stands for a set of states",
                     "put A or E before each temporal operator"};
 }
 
@@ -43,6 +43,7 @@ StatesReport Model::states(const Questions& questions, const SetOptions& options
       if (property.error) throw InputError(*property.error);
       return property.formula;
     };
+    state_->add_new_warnings(report);
     if (!options.cuts.empty())
       attempt("splitting components", [&] { report.components = component_graph(state_->engine(), options, read); });
   });

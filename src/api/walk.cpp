@@ -10,13 +10,13 @@ namespace quia {
 struct Walk::State {
   Model::State& model;
   Simulator simulator;
-  std::vector<Move> listed;
+  std::vector<Transition> listed;
   std::map<std::string, Expr> constraints{{"", true_expr}};
 
   Expr constraint(const std::string& text) {
     if (!constraints.contains(text)) {
       const Expr condition = model.condition(text, "<constraint>");
-      model.engine().encoding().require_defined(condition);
+      if (!model.system().transitions) model.engine().encoding().require_defined(condition);
       constraints[text] = condition;
     }
     return constraints[text];
@@ -26,7 +26,7 @@ struct Walk::State {
 Walk::Walk(Model& model, std::uint64_t seed) {
   model.state_->guarded([&] {
     Engine& engine = model.state_->engine();
-    state_ = std::make_unique<State>(State{*model.state_, Simulator(engine.encoding(), engine.stepper(), seed)});
+    state_ = std::make_unique<State>(State{*model.state_, Simulator(engine, seed)});
   });
 }
 
@@ -35,7 +35,7 @@ Walk& Walk::operator=(Walk&& other) noexcept = default;
 Walk::~Walk() = default;
 
 bool Walk::step_at_random(const std::string& constraint) {
-  std::optional<Move> move;
+  std::optional<Transition> move;
   state_->model.guarded([&] { move = state_->simulator.random_move(state_->constraint(constraint)); });
   if (move) state_->simulator.take(*move);
   state_->listed.clear();
@@ -45,12 +45,9 @@ bool Walk::step_at_random(const std::string& constraint) {
 std::vector<Step> Walk::options(std::size_t most, const std::string& constraint) {
   std::vector<Step> steps;
   state_->model.guarded([&] {
-    Stepper& stepper = state_->model.engine().stepper();
     state_->listed = state_->simulator.moves(state_->constraint(constraint), most);
-    for (const auto& [from, to] : state_->listed) {
-      const Moment before = from.empty() ? Moment{} : stepper.decode(from);
-      steps.push_back(step_between(state_->model.system(), from.empty() ? nullptr : &before, stepper.decode(to)));
-    }
+    for (const auto& [from, to] : state_->listed)
+      steps.push_back(step_between(state_->model.system(), from ? &*from : nullptr, to));
   });
   return steps;
 }
@@ -69,7 +66,7 @@ bool Walk::undo() {
 Trace Walk::trace() const {
   Trace trace;
   state_->model.guarded([&] {
-    const Run run = state_->simulator.run();
+    const Run& run = state_->simulator.run();
     Budget unlimited;  // the steps that a limit cut short are still worth having
     if (!run.moments.empty()) verify(state_->model.system(), run, unlimited);
     trace = trace_of(state_->model.system(), run);

@@ -12,14 +12,20 @@ namespace quia {
 
 namespace fs = std::filesystem;
 
-std::string read_file(const std::string& path, Span named_at) {
+std::unique_ptr<std::istream> open_file(const std::string& path, Span named_at) {
   if (fs::is_directory(path)) throw InputError(named_at, fmt::format("cannot read {}: it is a folder", path));
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) throw InputError(named_at, fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
+  if (!*file) throw InputError(named_at, fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  return file;
+}
+
+std::string read_all(std::istream& input) {
   std::ostringstream bytes;
-  bytes << file.rdbuf();
+  bytes << input.rdbuf();
   return std::move(bytes).str();
 }
+
+std::string read_file(const std::string& path, Span named_at) { return read_all(*open_file(path, named_at)); }
 
 void write_file(const std::string& path, std::string_view bytes) {
   // A device or a pipe cannot be replaced, only written to. A link stays a link.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <istream>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -9,6 +11,10 @@ namespace quia {
 
 /// Throws InputError, at the place that names the file, if it cannot be read.
 std::string read_file(const std::string& path, Span named_at = {});
+
+/// Likewise, for a file that is read in pieces.
+std::unique_ptr<std::istream> open_file(const std::string& path, Span named_at = {});
+std::string read_all(std::istream& input);
 
 /// Replaces the file whole or not at all. Throws InputError if it cannot.
 void write_file(const std::string& path, std::string_view bytes);

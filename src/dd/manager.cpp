@@ -242,6 +242,15 @@ Integer Manager::count(const Bdd& f, std::span<const Variable> variables) const 
   return over(f.edge_, below[0]);
 }
 
+bool Manager::holds(const Bdd& f, const std::function<bool(Variable)>& value_of) const {
+  Edge edge = f.edge_;
+  while (edge != true_edge && edge != false_edge) {
+    const auto [low, high] = store_.cofactors(edge, store_.level(edge));
+    edge = value_of(copy_at(store_.level(edge)).variable) ? high : low;
+  }
+  return edge == true_edge;
+}
+
 void Manager::satisfy(const Bdd& f, std::vector<bool>& values) const {
   for (Edge edge = f.edge_; edge != true_edge;) {
     const Variable variable = copy_at(store_.level(edge)).variable;

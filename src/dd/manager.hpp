@@ -127,6 +127,8 @@ class Manager {
   /// f is not empty and has no next copy.
   void satisfy(const Bdd& f, std::vector<bool>& values) const;
 
+  [[nodiscard]] bool holds(const Bdd& f, const std::function<bool(Variable)>& value_of) const;
+
   /// For f that is not constant: its top variable, and its cofactors.
   struct Split;
   Split split(const Bdd& f);

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/explicit/checker.hpp"
 #include "engine/symbolic/checker.hpp"
 
 namespace quia {
@@ -19,43 +20,61 @@ Cones::Cone united(Cones::Cone cone, const Cones::Cone& other) {
 }  // namespace
 
 Engine::Engine(System& system, Budget& budget, std::size_t small_model)
-    : encoding_(system, budget), stepper_(encoding_), cones_(encoding_), small_model_(small_model) {}
+    : system_(system), budget_(budget), small_model_(small_model) {
+  if (system.transitions) return;
+  stepper_.emplace(encoding_.emplace(system, budget));
+  cones_.emplace(*encoding_);
+}
 
 Engine::~Engine() = default;
 
-void Engine::release() { checker_.reset(); }
+void Engine::release() {
+  checker_.reset();
+  listed_.reset();
+}
+
+Encoding& Engine::encoding() {
+  if (!encoding_) throw InputError({}, "this needs a model with variables, and not a graph or a process");
+  return *encoding_;
+}
+
+Stepper& Engine::stepper() {
+  encoding();
+  return *stepper_;
+}
 
 Engine::Group Engine::group_for(std::vector<Lit> roots, bool with_justice) {
   if (with_justice) {
-    roots.insert(roots.end(), encoding_.machine().justice.begin(), encoding_.machine().justice.end());
-    for (const auto& [trigger, response] : encoding_.system().compassion) {
-      roots.insert(roots.end(), {encoding_.predicate(trigger.condition), encoding_.predicate(response.condition)});
+    roots.insert(roots.end(), encoding_->machine().justice.begin(), encoding_->machine().justice.end());
+    for (const auto& [trigger, response] : system_.compassion) {
+      roots.insert(roots.end(), {encoding_->predicate(trigger.condition), encoding_->predicate(response.condition)});
     }
   }
-  Cones::Cone cone = cones_.of(roots);
-  if (encoding_.machine().state.size() <= small_model_ || encoding_.system().runs_may_end)
-    cone.assign(cone.size(), true);
+  Cones::Cone cone = cones_->of(roots);
+  if (encoding_->machine().state.size() <= small_model_ || system_.runs_may_end) cone.assign(cone.size(), true);
   return {std::move(cone), with_justice, std::move(roots)};
 }
 
 Engine::Group Engine::whole_model() {
+  encoding();
   Group group = group_for({}, true);
   group.cone.assign(group.cone.size(), true);
   return group;
 }
 
 std::vector<std::size_t> Engine::plan(const std::vector<const Property*>& properties) {
+  std::vector<std::size_t> order(properties.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (system_.transitions) return order;
   std::vector<Group> own;
   for (const Property* property : properties) {
     std::vector<Lit> roots;
-    for (const Expr atom : property->atoms()) roots.push_back(encoding_.predicate(atom));
+    for (const Expr atom : property->atoms()) roots.push_back(encoding_->predicate(atom));
     own.push_back(group_for(std::move(roots), property->question != Question::Invariant));
-    encoding_.budget().spend(encoding_.circuit().size() / 4);
+    budget_.spend(encoding_->circuit().size() / 4);
   }
   std::vector<std::size_t> sizes;
   for (const Group& group : own) sizes.push_back(size_of(group.cone));
-  std::vector<std::size_t> order(properties.size());
-  std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) { return sizes[index]; });
 
   // A property joins a group if that makes neither cone much larger: a second exploration would cost more.
@@ -90,7 +109,8 @@ symbolic::Checker& Engine::checker_for(const Group& group) {
   if (!checker_ || current_.cone != group.cone || current_.with_justice != group.with_justice ||
       current_.roots != group.roots) {
     checker_.reset();
-    checker_ = symbolic::Checker::make(encoding_, stepper_, cones_.slice(group.cone, group.with_justice), group.roots);
+    checker_ =
+        symbolic::Checker::make(*encoding_, *stepper_, cones_->slice(group.cone, group.with_justice), group.roots);
     current_ = group;
   }
   return *checker_;
@@ -98,26 +118,32 @@ symbolic::Checker& Engine::checker_for(const Group& group) {
 
 /// Every cone holds all that can block a run, so the one at hand will do.
 symbolic::Checker& Engine::any_checker(bool with_justice) {
-  const bool has_fairness = !encoding_.system().justice.empty() || !encoding_.system().compassion.empty();
+  const bool has_fairness = !system_.justice.empty() || !system_.compassion.empty();
   if (checker_ && (current_.with_justice || !with_justice || !has_fairness)) return *checker_;
   return checker_for(group_for({}, with_justice));
 }
 
 bool Engine::has_initial_state() {
-  if (!has_initial_state_) has_initial_state_ = stepper_.start({}).has_value();
+  if (!has_initial_state_) has_initial_state_ = system_.transitions || stepper_->start({});
   return *has_initial_state_;
 }
 
 Answer Engine::check(const Property& property, bool wants_witness) {
-  if (has_initial_state()) return checker_for(groups_[group_of_.at(&property)]).check(property, wants_witness);
+  if (system_.transitions) return check_graph(property, wants_witness);
+  if (has_initial_state()) {
+    Answer answer = checker_for(groups_[group_of_.at(&property)]).check(property, wants_witness);
+    if (property.formula->modal != nullptr && (!answer.holds || wants_witness))
+      improve_modal_argument(*property.formula, answer, wants_witness);
+    return answer;
+  }
   if (property.question == Question::Least) return {.value = "infinity"};
   return property.question == Question::Most ? Answer{.value = "undefined"} : Answer{};
 }
 
 bool Engine::has_fair_run(bool compassion) {
-  compassion &= !encoding_.system().compassion.empty();
-  if (!has_initial_state() || encoding_.system().runs_may_end) return has_initial_state();
-  return (encoding_.machine().is_total() && encoding_.machine().justice.empty() && !compassion) ||
+  compassion &= !system_.compassion.empty();
+  if (!has_initial_state() || system_.runs_may_end) return has_initial_state();
+  return (encoding_->machine().is_total() && encoding_->machine().justice.empty() && !compassion) ||
          any_checker(true).has_fair_run(compassion);
 }
 

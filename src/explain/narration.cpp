@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "explain/traces.hpp"
+#include "model/run_truth.hpp"
 
 namespace quia {
 namespace {
@@ -96,6 +97,18 @@ class Narrator {
     return all;
   }
 
+  [[nodiscard]] std::string said(const Formula& formula, bool holds) const {
+    constexpr std::size_t longest_quote = 60;
+    if (formula.span.source == 0) {
+      return formula.connective == Connective::Not ? said(*formula.left, !holds)
+             : holds                               ? "the operand holds"
+                                                   : "the operand fails";
+    }
+    const char* verb = formula.is_temporal() ? (holds ? "holds" : "fails") : (holds ? "is true" : "is false");
+    return fmt::format(
+        "`{}` {}", shortened(without_outer_parentheses(on_one_line(sources_.text(formula.span))), longest_quote), verb);
+  }
+
  private:
   [[nodiscard]] bool is_worth_a_note(const Claim& claim, const Argument& argument, const Formula* subject) const {
     const Formula* core = claim.formula;
@@ -108,19 +121,7 @@ class Narrator {
     };
     const bool told_below = claim.last == claim.first && (std::ranges::any_of(argument.branches, is_this) ||
                                                           std::ranges::any_of(argument.closures, is_this));
-    return core->connective == Connective::Until && !told_below;
-  }
-
-  [[nodiscard]] std::string said(const Formula& formula, bool holds) const {
-    constexpr std::size_t longest_quote = 60;
-    if (formula.span.source == 0) {
-      return formula.connective == Connective::Not ? said(*formula.left, !holds)
-             : holds                               ? "the operand holds"
-                                                   : "the operand fails";
-    }
-    const char* verb = formula.is_temporal() ? (holds ? "holds" : "fails") : (holds ? "is true" : "is false");
-    return fmt::format(
-        "`{}` {}", shortened(without_outer_parentheses(on_one_line(sources_.text(formula.span))), longest_quote), verb);
+    return (core->connective == Connective::Until || core->modal != nullptr) && !told_below;
   }
 
   [[nodiscard]] std::string closure_text(const Formula& until) const {
@@ -170,11 +171,36 @@ StateSet state_set_of(const System& system, const Description& description) {
   return {description.count.to_string(), text, description.exact, description.partial};
 }
 
-void narrate(System& system, const Sources& sources, const Property& property, const Argument& argument,
-             Verdict& verdict) {
+void narrate(System& system, const Sources& sources, const Property& property, const Answer& answer, Verdict& verdict) {
   const Narrator narrator(system, sources, property);
-  verdict.trace = narrator.trace(argument, property.formula);
-  verdict.evidence = narrator.evidence(argument);
+  const Run& run = answer.argument->run;
+  Trace& trace = verdict.trace.emplace(narrator.trace(*answer.argument, property.formula));
+  verdict.evidence = narrator.evidence(*answer.argument);
+  const std::size_t end = trace.steps.size() - 1;
+
+  const auto& [notes, part, part_size] = answer.commentary;
+  std::string claim = narrator.said(*property.formula, answer.holds);
+  for (const auto& [step, span, holds] : notes)
+    trace.steps[std::min(step, end)].notes.push_back(claim = narrator.said({.span = span, .has_future = true}, holds));
+  if (part) {
+    const char* first = part_size > part->edges.size() ? ", which start so" : "";
+    verdict.evidence.push_back({.step = end,
+                                .claim = claim,
+                                .explanation = fmt::format("of {} from there{}", counted(part_size, "step"), first),
+                                .part = graph_of(system, *part)});
+  }
+
+  if (system.transitions ||
+      (property.question != Property::Question::Linear && property.question != Property::Question::Invariant))
+    return;
+  Formulas& f = system.formulas;
+  const Formula* ltl = property.question == Property::Question::Linear
+                           ? property.formula
+                           : f.negation(f.until(Quantifier::None, f.truth(), f.negation(property.formula)));
+  for (const auto& [step, id] : to_blame(system, run, *ltl)) {
+    const Moment& moment = run.moments[system.variables[id].is_input() ? step - 1 : step];
+    if (step <= end) trace.steps[step].marks.push_back({id, shown_value(system, id, moment.values[id])});
+  }
 }
 
 }  // namespace quia

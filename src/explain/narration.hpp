@@ -8,8 +8,7 @@
 namespace quia {
 
 /// Gives a verdict its trace and evidence, in the words of the property.
-void narrate(System& system, const Sources& sources, const Property& property, const Argument& argument,
-             Verdict& verdict);
+void narrate(System& system, const Sources& sources, const Property& property, const Answer& answer, Verdict& verdict);
 
 StateSet state_set_of(const System& system, const Description& description);
 

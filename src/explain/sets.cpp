@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/spelling.hpp"
-#include "engine/explicit/space.hpp"
+#include "engine/explicit/checker.hpp"
 #include "engine/fixpoint/components.hpp"
 #include "engine/symbolic/checker.hpp"
 #include "engine/symbolic/description.hpp"
@@ -48,15 +48,13 @@ class Counting : public Census {
 
 class Enumerating : public Counting<enumerated::Space> {
  public:
-  explicit Enumerating(Encoding& encoding) : encoding_(encoding) {}
+  explicit Enumerating(Engine& engine) : engine_(engine) {}
 
  protected:
-  fixpoint::Ctl<enumerated::Space>& ctl() override { return ctl_ ? *ctl_ : ctl_.emplace(space_.emplace(encoding_)); }
+  fixpoint::Ctl<enumerated::Space>& ctl() override { return engine_.listed().ctl(); }
 
  private:
-  Encoding& encoding_;
-  std::optional<enumerated::Space> space_;
-  std::optional<fixpoint::Ctl<enumerated::Space>> ctl_;
+  Engine& engine_;
 };
 
 /// The counts, and descriptions and tables besides.
@@ -178,10 +176,11 @@ class Describing : public Counting<symbolic::Space> {
 }  // namespace
 
 std::unique_ptr<Census> Census::make(Engine& engine, const SetOptions& options) {
-  if (!options.enumerate) return std::make_unique<Describing>(engine, options);
+  if (!options.enumerate && !engine.system().transitions) return std::make_unique<Describing>(engine, options);
   if (options.rows > 0 || !options.over.empty() || !options.cuts.empty())
-    throw InputError({}, "the explicit engine gives counts alone");
-  return std::make_unique<Enumerating>(engine.encoding());
+    throw InputError({}, options.enumerate ? "the explicit engine gives counts alone"
+                                           : "the states of a graph can be counted, but not listed or split");
+  return std::make_unique<Enumerating>(engine);
 }
 
 std::vector<VariableId> variables_named(const std::vector<std::string>& names, const Encoding& encoding) {

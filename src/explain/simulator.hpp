@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "engine/sat/stepper.hpp"
+#include "engine/engine.hpp"
 
 namespace quia {
 
@@ -17,26 +17,34 @@ struct Move {
 /// event or in where they lead.
 std::vector<Move> moves_from(const Frame* state, Lit condition, std::size_t most, Encoding& encoding, Stepper& stepper);
 
+/// A step of any kind of model: the moment that it leaves, unless it chooses an initial state, and the one that it
+/// enters.
+struct Transition {
+  std::optional<Moment> from;
+  Moment to;
+};
+
+/// Like moves_from(). The constraint is about the state entered and the inputs; or, if it uses next values, about the
+/// step.
+std::vector<Transition> transitions_from(const Moment* state, Expr constraint, std::size_t most, Engine& engine);
+
 /// A run that is built a step at a time.
 class Simulator {
  public:
-  Simulator(Encoding& encoding, Stepper& stepper, std::uint64_t seed)
-      : encoding_(encoding), stepper_(stepper), random_(seed) {}
+  Simulator(Engine& engine, std::uint64_t seed) : engine_(engine), random_(seed) {}
 
-  /// The constraint is about the state entered and the inputs; or, if it uses next values, about the step.
-  std::optional<Move> random_move(Expr constraint);
-  std::vector<Move> moves(Expr constraint, std::size_t most);
-  void take(const Move& move);
+  std::optional<Transition> random_move(Expr constraint);
+  std::vector<Transition> moves(Expr constraint, std::size_t most);
+  void take(const Transition& move);
   bool undo();
-  [[nodiscard]] Run run() const;
+  [[nodiscard]] const Run& run() const { return run_; }
 
  private:
-  Lit condition_for(Expr constraint);
+  std::optional<Move> random_solution(Expr constraint);
 
-  Encoding& encoding_;
-  Stepper& stepper_;
+  Engine& engine_;
   std::mt19937_64 random_;
-  std::vector<Frame> frames_;
+  Run run_;
 };
 
 }  // namespace quia

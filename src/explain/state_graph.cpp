@@ -14,15 +14,15 @@ constexpr std::size_t edges_for_a_state = 12;
 
 class GraphBuilder {
  public:
-  GraphBuilder(const GraphOptions& options, Encoding& encoding, Stepper& stepper)
-      : options_(options), encoding_(encoding), system_(encoding.system()), stepper_(stepper) {
+  GraphBuilder(const GraphOptions& options, Engine& engine)
+      : options_(options), engine_(engine), system_(engine.system()) {
     graph_.signals = signals_of(system_);
   }
 
   StateGraph build(const Run* highlighted) {
     if (highlighted != nullptr) highlight(*highlighted);
     if (highlighted == nullptr || !options_.depth) {
-      for (const Move& move : moves(nullptr)) graph_.nodes[node(move.to, 0)].initial = true;
+      for (const Transition& move : moves(nullptr)) graph_.nodes[node(move.to, 0)].initial = true;
     }
     expand();
     if (options_.all) add_unreachable();
@@ -40,25 +40,25 @@ class GraphBuilder {
                                      : "--depth N"));
   }
 
-  std::vector<Move> moves(const Frame* state) {
-    return moves_from(state, true_lit, (options_.most_states + 1) * (system_.events.size() + 1), encoding_, stepper_);
+  std::vector<Transition> moves(const Moment* state) {
+    return transitions_from(state, true_expr, (options_.most_states + 1) * (system_.events.size() + 1), engine_);
   }
 
-  [[nodiscard]] Frame key(const Frame& frame) const {
-    Frame state(encoding_.bits().size());
-    for (const BitId id : encoding_.machine().state) state[id] = frame[id];
+  [[nodiscard]] Valuation key(const Moment& moment) const {
+    Valuation state(system_.shown_variables());
+    for (VariableId id = 0; id < state.size(); ++id)
+      state[id] = system_.variables[id].is_input() ? system_.variables[id].domain.value_at(0) : moment.values[id];
     return state;
   }
 
-  std::size_t node(const Frame& frame, std::size_t depth) {
-    const auto [place, fresh] = ids_.emplace(key(frame), states_.size());
+  std::size_t node(const Moment& moment, std::size_t depth) {
+    const auto [place, fresh] = ids_.emplace(key(moment), states_.size());
     if (!fresh) return place->second;
     if (states_.size() == options_.most_states) refuse(fmt::format("{} states", options_.most_states));
-    states_.emplace_back(place->first, depth);
+    states_.emplace_back(moment, depth);
     StateGraph::Node& added = graph_.nodes.emplace_back();
-    const Moment moment = stepper_.decode(place->first);
-    for (VariableId id = 0; id < moment.values.size(); ++id)
-      added.values.push_back(shown_value(system_, id, moment.values[id]));
+    for (VariableId id = 0; id < place->first.size(); ++id)
+      added.values.push_back(shown_value(system_, id, place->first[id]));
     return place->second;
   }
 
@@ -79,7 +79,7 @@ class GraphBuilder {
     std::size_t before = 0;
     for (std::size_t step = 0; step < run.moments.size(); ++step) {
       if (step > 0 && run.moments[step - 1].event == Moment::stutter) break;
-      const std::size_t here = node(stepper_.encode(run.moments[step]), 0);
+      const std::size_t here = node(run.moments[step], 0);
       if (!run.loop || step + 1 < run.moments.size() || !run.drifting.empty()) graph_.nodes[here].steps.push_back(step);
       if (step > 0) edge(before, here, run.moments[step - 1].event, true);
       before = here;
@@ -90,16 +90,17 @@ class GraphBuilder {
   void expand() {
     for (; expanded_ < states_.size(); ++expanded_) {
       const auto [state, depth] = states_[expanded_];
-      const std::vector<Move> all = moves(&state);
+      const std::vector<Transition> all = moves(&state);
       graph_.nodes[expanded_].dead = all.empty();
-      for (const Move& move : all) {
+      for (const Transition& move : all) {
         if (depth == options_.depth && !options_.all && !ids_.contains(key(move.to))) {
           graph_.nodes[expanded_].cut = true;
           continue;
         }
         const std::size_t to = node(move.to, depth + 1);
-        const std::uint32_t event = stepper_.decode(move.from).event;
-        const bool idles = to == expanded_ && system_.events.size() > 1 && system_.events[event].name == "main";
+        const std::uint32_t event = move.from->event;
+        const bool idles = to == expanded_ && !system_.runs_may_end && system_.events.size() > 1 &&
+                           system_.events[event].name == "main";
         if (!idles) edge(expanded_, to, event, false);
       }
     }
@@ -107,31 +108,36 @@ class GraphBuilder {
 
   void add_unreachable() {
     const std::size_t reachable = states_.size();
-    std::vector<Lit> unseen;
-    for (const auto& [state, depth] : states_) unseen.push_back(~stepper_.is_state(state, &Bit::now));
-    while (const std::optional<Frame> state = stepper_.any_state(unseen)) {
-      node(*state, 0);
-      unseen.push_back(~stepper_.is_state(*state, &Bit::now));
+    if (system_.transitions) {
+      const Graph* whole = system_.transitions->whole();
+      for (StateId state = 0; whole != nullptr && state < whole->size(); ++state) node({system_.values_at(state)}, 0);
+    } else {
+      Stepper& stepper = engine_.stepper();
+      std::vector<Lit> unseen;
+      for (const auto& [state, depth] : states_) unseen.push_back(~stepper.is_state(stepper.encode(state), &Bit::now));
+      while (const std::optional<Frame> state = stepper.any_state(unseen)) {
+        node(stepper.decode(*state), 0);
+        unseen.push_back(~stepper.is_state(*state, &Bit::now));
+      }
     }
     expand();
     for (std::size_t id = reachable; id < states_.size(); ++id) graph_.nodes[id].reachable = false;
   }
 
   const GraphOptions& options_;
-  Encoding& encoding_;
+  Engine& engine_;
   const System& system_;
-  Stepper& stepper_;
   StateGraph graph_;
-  std::map<Frame, std::size_t> ids_;
-  std::vector<std::pair<Frame, std::size_t>> states_;  // with their depths
+  std::map<Valuation, std::size_t> ids_;
+  std::vector<std::pair<Moment, std::size_t>> states_;  // with their depths
   std::map<std::tuple<std::size_t, std::size_t, bool>, StateGraph::Edge> edges_;
   std::size_t expanded_ = 0;
 };
 
 }  // namespace
 
-StateGraph explore_graph(const GraphOptions& options, const Run* highlighted, Encoding& encoding, Stepper& stepper) {
-  return GraphBuilder(options, encoding, stepper).build(highlighted);
+StateGraph explore_graph(const GraphOptions& options, const Run* highlighted, Engine& engine) {
+  return GraphBuilder(options, engine).build(highlighted);
 }
 
 }  // namespace quia

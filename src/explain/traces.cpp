@@ -109,10 +109,30 @@ class TraceReader {
   std::map<std::string_view, std::int64_t> symbols_;
 };
 
+/// The state that a step of a graph's trace leads to. The run is told by which event.
+Moment graph_moment(const System& system, Run& run, const Step& step) {
+  if (run.moments.empty()) {
+    if (step.changes.size() != 1 || step.changes.front().value != shown_value(system, 0, system.initial_state()))
+      throw InputError({}, "this is not the initial state");
+    return {system.values_at(system.initial_state())};
+  }
+  const Integer from = run.moments.back().values.front();
+  const Value to = step.changes.empty() ? shown_value(system, 0, from) : step.changes.front().value;
+  for (const Arc arc : system.transitions->moves(static_cast<StateId>(from.small()))) {
+    const Event& event = system.events[arc.label];
+    const bool fits = step.event.empty() || (event.name == step.event && event.tags == step.tags);
+    if (!fits || shown_value(system, 0, arc.state) != to) continue;
+    run.moments.back().event = arc.label;
+    return {system.values_at(arc.state)};
+  }
+  throw InputError({}, fmt::format("no step{} leads to this state", step.event.empty() ? "" : " by " + step.event));
+}
+
 }  // namespace
 
 std::vector<Signal> signals_of(const System& system) {
   std::vector<Signal> signals;
+  if (system.transitions) return {{system.variables.front().name, Signal::Kind::State}};
   for (const Variable& variable : system.variables) {
     const Type type = variable.domain.type();
     const auto kind = type.sort == Sort::Boolean ? (system.uses_signs ? Signal::Kind::Switch : Signal::Kind::Boolean)
@@ -125,6 +145,13 @@ std::vector<Signal> signals_of(const System& system) {
 
 Value shown_value(const System& system, VariableId variable, const Integer& value) {
   constexpr std::int64_t exact_in_a_double = std::int64_t{1} << 53;
+  if (system.transitions) {
+    const std::string name = system.transitions->name(static_cast<StateId>(value.small()));
+    const bool is_number = !name.empty() && name.size() < 11 &&
+                           name.find_first_not_of("0123456789") == std::string::npos &&
+                           (name.size() == 1 || name[0] != '0');
+    return is_number ? Value(std::int64_t{std::stoll(name)}) : Value(name);
+  }
   const Type type = system.variables[variable].domain.type();
   if (type.sort == Sort::Boolean) return value != 0;
   if (type.has_symbols() && value >= first_symbol) return system.text(type, value);
@@ -134,10 +161,8 @@ Value shown_value(const System& system, VariableId variable, const Integer& valu
 Step step_by(const System& system, std::size_t index) {
   const Event& event = system.events[index];
   if (!system.runs_may_end) return {.event = system.events.size() > 1 ? event.name : ""};
-  const bool by_tag =
-      std::ranges::all_of(system.events, [](const Event& each) { return each.urgent || each.tags.size() == 1; }) &&
-      event.tags.size() == 1;
-  return {.event = by_tag ? event.tags.front() : event.name, .rule = event.name, .tags = event.tags};
+  if (system.transitions && event.tags.empty()) return {.event = event.name};
+  return {.event = system.event_name(index), .rule = event.name, .tags = event.tags};
 }
 
 std::string caption_of(const System& system, std::size_t event) {
@@ -148,7 +173,7 @@ std::string caption_of(const System& system, std::size_t event) {
 
 Step step_between(const System& system, const Moment* before, const Moment& after) {
   Step step = before != nullptr ? step_by(system, before->event) : Step{};
-  for (VariableId id = 0; id < system.variables.size(); ++id) {
+  for (VariableId id = 0; id < system.shown_variables(); ++id) {
     if (system.variables[id].is_input()) {
       if (before != nullptr) step.inputs.push_back({id, shown_value(system, id, before->values[id])});
     } else if (before == nullptr || before->values[id] != after.values[id]) {
@@ -171,16 +196,33 @@ Trace trace_of(const System& system, const Run& run) {
   return trace;
 }
 
-std::variant<Run, Mismatch> run_of(const Trace& trace, Encoding& encoding, Stepper& stepper) {
-  TraceReader reader(trace, encoding, stepper);
+StateGraph graph_of(const System& system, const Excerpt& excerpt) {
+  StateGraph graph;
+  const std::vector<Signal> signals = signals_of(system);
+  for (const VariableId id : excerpt.variables) graph.signals.push_back(signals[id]);
+  for (const Valuation& values : excerpt.states) {
+    StateGraph::Node& node = graph.nodes.emplace_back(StateGraph::Node{.initial = graph.nodes.size() < excerpt.roots});
+    for (const VariableId id : excerpt.variables) node.values.push_back(shown_value(system, id, values[id]));
+  }
+  for (const auto& [from, to, label] : excerpt.edges) graph.edges.push_back({from, to, {label}});
+  return graph;
+}
+
+std::variant<Run, Mismatch> run_of(const Trace& trace, Engine& engine) {
+  const System& system = engine.system();
+  std::optional<TraceReader> reader;
+  if (!system.transitions) reader.emplace(trace, engine.encoding(), engine.stepper());
   Run run;
   std::optional<Mismatch> unreadable;
   try {
     if (trace.steps.empty()) throw InputError({}, "the trace has no steps");
-    for (const std::string& name : trace.drifting) run.drifting.push_back(reader.variable(name));
+    for (std::size_t i = 0; reader && i < trace.drifting.size(); ++i)
+      run.drifting.push_back(reader->variable(trace.drifting[i]));
     std::ranges::sort(run.drifting);
     for (const Step& step : trace.steps)
-      run.moments.push_back(run.moments.empty() ? reader.first(step) : reader.after(run.moments.back(), step));
+      run.moments.push_back(!reader               ? graph_moment(system, run, step)
+                            : run.moments.empty() ? reader->first(step)
+                                                  : reader->after(run.moments.back(), step));
     run.loop = trace.loop;
     if (trace.dead_end) {
       run.moments.push_back(run.moments.back());
@@ -189,8 +231,7 @@ std::variant<Run, Mismatch> run_of(const Trace& trace, Encoding& encoding, Stepp
   } catch (const InputError& error) {
     unreadable = Mismatch{run.moments.size(), error.what(), error.remark().span};
   }
-  const std::optional<Mismatch> broken =
-      run.moments.empty() ? std::nullopt : replay(encoding.system(), run, encoding.budget());
+  const std::optional<Mismatch> broken = run.moments.empty() ? std::nullopt : replay(system, run, engine.budget());
   if (broken || unreadable) return broken ? *broken : *unreadable;
   return run;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sat/stepper.hpp"
+#include "engine/engine.hpp"
 #include "model/replay.hpp"
 #include "quia/results.hpp"
 
@@ -19,6 +19,8 @@ Step step_between(const System& system, const Moment* before, const Moment& afte
 Trace trace_of(const System& system, const Run& run);
 
 /// The run that a trace stands for, or why there is none. Events and inputs that it leaves out are found.
-std::variant<Run, Mismatch> run_of(const Trace& trace, Encoding& encoding, Stepper& stepper);
+std::variant<Run, Mismatch> run_of(const Trace& trace, Engine& engine);
+
+StateGraph graph_of(const System& system, const Excerpt& excerpt);
 
 }  // namespace quia

@@ -118,6 +118,7 @@ class Writer {
 
   std::string written(const Formula& formula, Span place) {
     if (formula.connective == Connective::Atom) return written(formula.atom);
+    if (formula.modal != nullptr) throw InputError(place, "SMV cannot say the mu-calculus");
     if (formula.mode != nullptr) {
       throw InputError(
           place,

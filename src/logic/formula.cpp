@@ -1,14 +1,17 @@
 #include "logic/formula.hpp"
 
+#include "logic/modal.hpp"
+
 #include <algorithm>
 
 namespace quia {
 
 const Formula* Formulas::make(Formula formula) {
+  const bool is_modal = formula.connective == Connective::Modal;
   const bool temporal = formula.connective == Connective::Until || formula.connective == Connective::Since;
-  formula.has_quantifier = formula.quantifier != Quantifier::None;
+  formula.has_quantifier = formula.quantifier != Quantifier::None || is_modal;
   formula.has_linear = temporal && !formula.has_quantifier;
-  formula.has_future = formula.connective == Connective::Until;
+  formula.has_future = formula.connective == Connective::Until || is_modal;
   formula.has_past = formula.connective == Connective::Since;
   for (const Formula* operand : {formula.left, formula.right}) {
     if (operand == nullptr) continue;
@@ -21,8 +24,10 @@ const Formula* Formulas::make(Formula formula) {
   const auto shape = (formula.mode != nullptr ? formula.mode->id << 8 : 0) |
                      static_cast<std::uint32_t>(formula.connective) << 2 |
                      static_cast<std::uint32_t>(formula.quantifier);
-  const std::array key{shape,           formula.window.low,  formula.window.high,
-                       formula.atom.id, id_of(formula.left), id_of(formula.right)};
+  const std::uint32_t leaf =
+      is_modal ? modal_ids_.try_emplace({formula.modal, formula.node}, modal_ids_.size()).first->second
+               : formula.atom.id;
+  const std::array key{shape, formula.window.low, formula.window.high, leaf, id_of(formula.left), id_of(formula.right)};
   formula.id = ids_.try_emplace(key, ids_.size()).first->second;
   return &formulas_.emplace_back(formula);
 }
@@ -47,6 +52,14 @@ const Formula* Formulas::until(Quantifier quantifier, const Formula* a, const Fo
 const PathMode* Formulas::keep(PathMode mode) {
   mode.id = static_cast<std::uint32_t>(modes_.size() + 1);
   return &modes_.emplace_back(std::move(mode));
+}
+
+const Modal* Formulas::keep(Modal modal) {
+  return modals_.emplace_back(std::make_shared<Modal>(std::move(modal))).get();
+}
+
+const Formula* Formulas::modal(const Modal* modal, std::uint32_t node) {
+  return make({.connective = Connective::Modal, .modal = modal, .node = node});
 }
 
 std::vector<const Formula*> PathMode::formulas() const {
@@ -75,6 +88,8 @@ std::vector<Expr> atoms_of(const Formula& formula) {
     if (each == nullptr || !seen.insert(each->id).second) continue;
     if (each->connective == Connective::Atom) atoms.push_back(each->atom);
     pending.insert(pending.end(), {each->right, each->left});
+    for (std::size_t id = 0; each->modal != nullptr && id < each->modal->nodes.size(); ++id)
+      pending.push_back(each->modal->nodes[id].state);
     if (each->mode != nullptr) std::ranges::copy(each->mode->formulas(), std::back_inserter(pending));
   }
   return atoms;

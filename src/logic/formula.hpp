@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <limits>
+#include <memory>
 
 #include "logic/expression.hpp"
 
@@ -25,10 +26,11 @@ enum class Quantifier : std::uint8_t { None, All, Some };
 
 /// `a Until b` holds if b holds at a step inside the window, and a at every step before that one. Since is its mirror
 /// image. All other temporal operators are spelt with these two: X is an until with a window of one step, and G is
-/// not eventually not.
-enum class Connective : std::uint8_t { Atom, Not, And, Or, Until, Since };
+/// not eventually not. A Modal formula is a node of a formula of the mu-calculus.
+enum class Connective : std::uint8_t { Atom, Not, And, Or, Until, Since, Modal };
 
 struct Formula;
+struct Modal;
 
 /// A flag for each of a system's events, and a last one for the step by which a dead end repeats.
 using EventSet = std::vector<bool>;
@@ -61,6 +63,8 @@ struct Formula {
   Expr atom;
   const Formula* left = nullptr;  // also the operand of Not
   const Formula* right = nullptr;
+  const Modal* modal = nullptr;
+  std::uint32_t node = 0;
   /// The user's words for this very formula, or nowhere if it arose from rewriting.
   Span span;
   /// Equal for formulas that differ only in their spans.
@@ -93,12 +97,16 @@ class Formulas {
   const Formula* since(const Formula* a, const Formula* b, Window window = {});
   const Formula* written_at(const Formula* formula, Span span);
   const PathMode* keep(PathMode mode);
+  const Modal* keep(Modal modal);
+  const Formula* modal(const Modal* modal, std::uint32_t node);
 
  private:
   const Formula* make(Formula formula);
 
   std::deque<Formula> formulas_;
   std::deque<PathMode> modes_;
+  std::vector<std::shared_ptr<const Modal>> modals_;
+  HashMap<std::pair<const Modal*, std::uint32_t>, std::uint32_t> modal_ids_;
   HashMap<std::array<std::uint32_t, 6>, std::uint32_t> ids_;
 };
 

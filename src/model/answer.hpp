@@ -60,6 +60,36 @@ struct BasicArgument {
 
 using Argument = BasicArgument<Run, std::optional<Description>>;
 
+/// A few states, and steps among them.
+struct Excerpt {
+  struct Edge {
+    std::size_t from;
+    std::size_t to;
+    std::string label;
+  };
+
+  /// The values of the other variables mean nothing.
+  std::vector<VariableId> variables;
+  /// The first `roots` of them are where it starts.
+  std::vector<Valuation> states;
+  std::size_t roots = 0;
+  std::vector<Edge> edges;
+};
+
+/// What a play of the mu-calculus game adds to an argument's run.
+struct Commentary {
+  struct Note {
+    std::size_t step;
+    Span formula;
+    bool holds;
+  };
+
+  std::vector<Note> notes;
+  /// Where the run ends but the formula depends on several ways on: the steps that decide it, if they are few.
+  std::optional<Excerpt> part;
+  std::size_t part_size = 0;
+};
+
 /// What an engine says of a property.
 struct Answer {
   bool holds = true;
@@ -67,6 +97,7 @@ struct Answer {
   std::optional<std::string> value;
   /// The counterexample, or the witness if one was asked for.
   std::optional<Argument> argument;
+  Commentary commentary;
 };
 
 }  // namespace quia

@@ -1,11 +1,22 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "logic/formula.hpp"
 
 namespace quia {
+
+/// A way in which two systems can behave alike.
+struct Likeness {
+  enum class Kind : std::uint8_t { Bisimulation, Simulation, Traces };
+
+  Kind kind = Kind::Bisimulation;
+  bool weak = false;
+  /// Whether the second need only do all that the first does.
+  bool one_way = false;
+};
 
 /// A question about a model.
 struct Property {
@@ -15,10 +26,11 @@ struct Property {
     Invariant,  ///< does its one atom hold in every reachable state, or on every step, fair or not?
     Least,      ///< the fewest steps from the formula to the goal
     Most,       ///< the most steps from the formula until the goal is first met
+    Alike,      ///< does the process behave like the other?
   };
 
   Question question = Question::Branching;
-  /// The keyword's family: ctl, ltl, psl, invariant or compute.
+  /// The keyword's family: ctl, ltl, psl, invariant, compute, mu or equivalence.
   std::string kind;
   std::string name;
   /// The module instance that it belongs to, unless that is the main one.
@@ -28,11 +40,19 @@ struct Property {
   const Formula* goal = nullptr;
   /// Whether an invariant is judged on steps, which a dead end has none of.
   bool on_steps = false;
+  /// The CCS process that it is about, if it names one.
+  std::string process;
+  std::string other_process;
+  Likeness likeness;
+  /// Offers the formula with one subformula after another made as hard to satisfy as can be, outermost first. The parts
+  /// of a subformula are passed over if the visit returns true.
+  using Visit = std::function<bool(Span subformula, const Formula* strengthened)>;
+  std::function<void(const Visit&)> strengthen;
   /// Why it could not be read. That matters only once somebody asks for it to be checked.
   std::optional<Remark> error;
 
   [[nodiscard]] std::vector<Expr> atoms() const {
-    std::vector<Expr> all = atoms_of(*formula);
+    std::vector<Expr> all = formula != nullptr ? atoms_of(*formula) : std::vector<Expr>{};
     for (const Expr atom : goal != nullptr ? atoms_of(*goal) : std::vector<Expr>{}) all.push_back(atom);
     return all;
   }

@@ -25,6 +25,8 @@ class Replay {
       const Variable& variable = system_.variables[id];
       if (!variable.is_input()) check_domain(variable, moment.values[id]);
     }
+    if (system_.transitions && initial && state_of(moment.values) != system_.initial_state())
+      throw InputError({}, "this is not the initial state");
     evaluator_.at(moment, moment.values);
     check(system_.always, moment.values);
     if (initial) check(system_.initially, moment.values);
@@ -34,10 +36,11 @@ class Replay {
     const Moment& before = run_.moments[step - 1];
     const Valuation& after = run_.moments[step].values;
     evaluator_.at(before, after);
-    if (before.event == Moment::stutter) return check_stutter(before.values == after);
+    if (before.event == Moment::stutter) return check_stutter(before, before.values == after);
     const Event& event = system_.events[before.event];
     if (!is_allowed(before.event) || !evaluator_.holds(event.guard))
       throw InputError(event.span, fmt::format("{} is not enabled", event.name));
+    if (system_.transitions) return check_arc(state_of(before.values), {before.event, state_of(after)});
     std::vector<bool> keeps = inertial_;
     for (const Assignment& assignment : event.step.assignments) keeps[assignment.variable] = false;
     for (VariableId id = 0; id < system_.variables.size(); ++id) {
@@ -67,11 +70,23 @@ class Replay {
  private:
   [[nodiscard]] bool is_allowed(std::size_t event) const { return mode_ == nullptr || mode_->events[event]; }
 
-  void check_stutter(bool unchanged) {
+  static StateId state_of(const Valuation& values) { return static_cast<StateId>(values.front().small()); }
+
+  void check_arc(StateId from, Arc arc) const {
+    if (std::ranges::count(system_.transitions->moves(from), arc) == 0)
+      throw InputError({}, fmt::format("no step by {} leads to this state", system_.events[arc.label].name));
+  }
+
+  bool is_enabled(std::size_t event, const Moment& moment) {
+    if (!system_.transitions) return evaluator_.holds(system_.events[event].guard);
+    return std::ranges::count(system_.transitions->moves(state_of(moment.values)), event, &Arc::label) > 0;
+  }
+
+  void check_stutter(const Moment& moment, bool unchanged) {
     if (!system_.runs_may_end || !unchanged) throw InputError({}, "only a dead end can repeat by itself");
     for (std::size_t index = 0; index < system_.events.size(); ++index) {
       const Event& event = system_.events[index];
-      if (is_allowed(index) && evaluator_.holds(event.guard))
+      if (is_allowed(index) && is_enabled(index, moment))
         throw InputError(event.span, fmt::format("this is no dead end: {} is enabled", event.name));
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/sequences.hpp"
 #include "model/evaluator.hpp"
 
 namespace quia {
@@ -110,7 +111,99 @@ class PathChecker {
   std::map<std::uint32_t, Timeline> timelines_;
 };
 
+/// Follows a formula down to the values that give it its truth.
+class Blame {
+ public:
+  Blame(const System& system, const Run& run)
+      : system_(system), run_(run), truths_(system, run), evaluator_(system.expressions) {}
+
+  std::vector<std::pair<std::size_t, VariableId>> found;
+
+  void operator()(const Formula& formula, std::size_t at, Truth truth) {
+    if (truths_(formula).at(at) != truth || !seen_.emplace(formula.id, settled(formula, at)).second) return;
+    if (formula.connective == Connective::Not) return (*this)(*formula.left, at, static_cast<Truth>(yes - truth));
+    if (formula.connective == Connective::Atom) return blame_atom(formula.atom, at);
+    if (formula.connective == Connective::And || formula.connective == Connective::Or) {
+      (*this)(*formula.left, at, truth);
+      return (*this)(*formula.right, at, truth);
+    }
+    // An until is settled where its right side first holds, or its left side first fails.
+    const bool future = formula.connective == Connective::Until;
+    const std::size_t reach =
+        future ? formula.window.low + truths_(formula).values.size() + truths_(*formula.right).values.size() : at;
+    for (std::size_t distance = 0; distance <= std::min<std::size_t>(reach, formula.window.high); ++distance) {
+      const std::size_t step = future ? at + distance : at - distance;
+      const bool open = distance >= formula.window.low;
+      if (open) (*this)(*formula.right, step, truth);
+      if ((open && truths_(*formula.right).at(step) == yes) || distance == formula.window.high) return;
+      (*this)(*formula.left, step, truth);
+      if (truths_(*formula.left).at(step) == no) return;
+    }
+  }
+
+ private:
+  /// The first position from which the formula has the same future and the same past.
+  std::size_t settled(const Formula& formula, std::size_t at) {
+    const Timeline& timeline = truths_(formula);
+    return at < timeline.values.size()
+               ? at
+               : timeline.start + (at - timeline.start) % (timeline.values.size() - timeline.start);
+  }
+
+  void blame_atom(Expr atom, std::size_t at) {
+    const std::size_t last = run_.moments.size() - 1;
+    if (run_.loop && at >= last) at = *run_.loop + (at - *run_.loop) % (last - *run_.loop);
+    if (at > last) return;
+    evaluator_.at(run_.moments[at], run_.moments[std::min(at + 1, last)].values);
+    HashSet<Expr> visited;
+    for (std::vector<Expr> pending{atom}; !pending.empty();) {
+      const Expr expr = pending.back();
+      pending.pop_back();
+      if (!visited.insert(expr).second) continue;
+      const Expressions::Node& node = system_.expressions[expr];
+      if (node.op == Op::Variable || node.op == Op::Next)
+        found.emplace_back(at + (node.uses_input || node.uses_next ? 1 : 0), node.index);
+      const bool is_connective = (node.op == Op::And || node.op == Op::Or) && node.type.sort == Sort::Boolean;
+      for (std::size_t i = 0; i < node.arity(); ++i) {
+        const Expr operand = node.in[i];
+        const bool matters = node.op == Op::Ite ? i == 0 || (i == 1) == evaluator_.holds(node.in[0])
+                                                : !is_connective || agrees(operand, expr);
+        if (matters) pending.push_back(operand);
+      }
+    }
+  }
+
+  bool agrees(Expr operand, Expr whole) {
+    try {
+      return evaluator_.holds(operand) == evaluator_.holds(whole);
+    } catch (const InputError&) {
+      return false;  // it is undefined, and the other operand decides
+    }
+  }
+
+  const System& system_;
+  const Run& run_;
+  PathChecker truths_;
+  Evaluator evaluator_;
+  HashSet<std::pair<std::uint32_t, std::size_t>> seen_;
+};
+
 }  // namespace
+
+void shorten_violation(const System& system, Run& run, const Formula& ltl) {
+  run.shorten_stem();
+  if (Run shorter = run; !run.loop && shorter.moments.size() > 1) {
+    shorter.moments.pop_back();
+    if (truth_on(system, shorter, ltl) == false) run = std::move(shorter);
+  }
+}
+
+std::vector<std::pair<std::size_t, VariableId>> to_blame(const System& system, const Run& run, const Formula& ltl) {
+  Blame blame(system, run);
+  blame(ltl, 0, no);
+  sort_unique(blame.found);
+  return std::move(blame.found);
+}
 
 std::optional<bool> truth_on(const System& system, const Run& run, const Formula& ltl) {
   const Truth truth = PathChecker(system, run)(ltl).at(0);

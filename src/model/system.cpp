@@ -6,7 +6,36 @@ Expr System::expression_for(VariableId variable) {
   return expressions.variable(variable, variables[variable].domain.type(), variables[variable].is_input());
 }
 
+std::vector<Integer> System::values_at(StateId state) const {
+  std::vector<Integer> values{state};
+  const std::span<const Arc> arcs = variables.size() > 1 ? transitions->moves(state) : std::span<const Arc>();
+  for (std::size_t id = 1; id < variables.size(); ++id)
+    values.emplace_back(std::ranges::any_of(arcs, [&](Arc arc) { return variables[id].events[arc.label]; }) ? 1 : 0);
+  return values;
+}
+
+const std::string& System::event_name(std::size_t event) const {
+  const auto has_one_tag = [](const Event& each) { return each.urgent || each.tags.size() == 1; };
+  const bool by_tag = !transitions && events[event].tags.size() == 1 && std::ranges::all_of(events, has_one_tag);
+  return by_tag ? events[event].tags.front() : events[event].name;
+}
+
+EventSet System::silent_events() const {
+  EventSet silent(events.size() + 1);
+  for (std::size_t event = 0; event < events.size(); ++event) silent[event] = events[event].silent;
+  return silent;
+}
+
 Expr System::can_move(const EventSet& among) {
+  if (transitions) {
+    EventSet offered = among.empty() ? EventSet(events.size() + 1, true) : among;
+    offered.back() = false;
+    const auto id =
+        static_cast<VariableId>(std::ranges::find(variables, offered, &Variable::events) - variables.begin());
+    if (id == variables.size())
+      variables.push_back({.domain = Domain::of(Type::boolean()), .role = Variable::Role::Offer, .events = offered});
+    return expression_for(id);
+  }
   Expr any = false_expr;
   for (std::size_t event = 0; event < events.size(); ++event) {
     if (among.empty() || among[event]) any = expressions.either(any, events[event].guard);

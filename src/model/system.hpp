@@ -6,18 +6,22 @@
 
 #include "logic/formula.hpp"
 #include "model/domain.hpp"
+#include "model/transitions.hpp"
 
 namespace quia {
 
 struct Variable {
   /// An input has a value during a step, and is no part of the state. A frozen variable keeps its first value.
-  enum class Role : std::uint8_t { State, Frozen, Input };
+  /// An offer says whether a graph's state has a step by one of some events; it is never shown.
+  enum class Role : std::uint8_t { State, Frozen, Input, Offer };
 
   std::string name;
   Domain domain;
   Role role = Role::State;
   Span span;
   std::string description;
+  /// Of an offer.
+  EventSet events;
 
   [[nodiscard]] bool is_input() const { return role == Role::Input; }
 };
@@ -53,10 +57,13 @@ struct Event {
   std::vector<std::string> tags;
   /// Whether it has priority, so that a state in which it is enabled is transient.
   bool urgent = false;
+  /// Whether weak modalities and equivalences pass over it.
+  bool silent = false;
   Span span;
 
   [[nodiscard]] bool answers_to(std::string_view label) const {
-    return label == name || label == family || std::ranges::count(tags, label) > 0;
+    // A handshake is told by its channel, but formulas see only its tag, `tau`.
+    return (label == name && (!silent || tags.empty())) || label == family || std::ranges::count(tags, label) > 0;
   }
 };
 
@@ -90,6 +97,22 @@ struct System {
 
   /// The names and tags of events that were left out, which a formula may still mention.
   std::vector<std::string> switched_off;
+
+  /// Set for a graph or a process. Its first variable is then the state, the others are offers, and its events have
+  /// only names.
+  std::shared_ptr<Transitions> transitions;
+  /// The process to start from, or the state instead.
+  std::string process;
+  std::optional<StateId> start;
+
+  [[nodiscard]] StateId initial_state() const { return start ? *start : transitions->start(process); }
+  /// The values of a graph's variables in a state.
+  [[nodiscard]] std::vector<Integer> values_at(StateId state) const;
+  /// All but the offers.
+  [[nodiscard]] std::size_t shown_variables() const { return transitions ? 1 : variables.size(); }
+  [[nodiscard]] EventSet silent_events() const;
+  /// What a user calls an event: a rule goes by its tag where every rule has exactly one.
+  [[nodiscard]] const std::string& event_name(std::size_t event) const;
 
   /// Whether one of the events is enabled, or any at all if the set is empty.
   Expr can_move(const EventSet& among = {});

@@ -27,6 +27,12 @@ bool is_until_like(const Operator& op) {
   return op.power > 0 && op.form >= Form::Until && op.form <= Form::StrongRelease;
 }
 
+bool ends_operand(const Token& token) {
+  const Form joint = token.entry->infix.form;
+  return token.kind == Token::Kind::End || token.text == ")" || token.text == ";" || joint == Form::And ||
+         joint == Form::Or;
+}
+
 bool starts_operand(const Token& token) {
   if (token.entry->infix.power > 0 || token.text == "THEN") return false;
   return token.is_name() || token.kind == Token::Kind::Number || token.entry->prefix.power > 0 ||
@@ -40,10 +46,14 @@ bool starts_operand(const Token& token) {
 }  // namespace
 
 Syntax* ExpressionParser::make(Form form, Span start, std::vector<const Syntax*> operands, std::string_view text) {
-  Syntax& node = arena_.nodes.emplace_back(
-      Syntax{.form = form, .temporal = form >= Form::Next, .text = text, .span = start.to(tokens_.previous())});
+  Syntax& node = arena_.nodes.emplace_back(Syntax{.form = form,
+                                                  .temporal = form >= Form::Box,
+                                                  .modal = form >= Form::Box && form <= Form::Equations,
+                                                  .text = text,
+                                                  .span = start.to(tokens_.previous())});
   for (const Syntax* operand : operands) {
     node.temporal |= operand->temporal;
+    node.modal |= operand->modal && form >= Form::Not && form <= Form::Implies;
     node.depth = std::max(node.depth, operand->depth + 1);
   }
   if (node.depth > deepest_nesting) refuse_depth(tokens_.previous());
@@ -96,6 +106,17 @@ bool ExpressionParser::is_atom(const Token& token) const {
 
 const Syntax* ExpressionParser::operand() {
   const Token& token = tokens_.peek();
+  if (std::ranges::count(bound_, token.text) > 0) {
+    const Token variable = tokens_.take();
+    return make(Form::Recursion, variable.span, {}, variable.text);
+  }
+  if ((token.text == "T" || token.text == "F") && tokens_.grammar().stacks_prefixes && !is_atom(token) &&
+      ends_operand(tokens_.peek_second())) {
+    const Token constant = tokens_.take();  // CAAL's spelling
+    return make(constant.text == "T" ? Form::True : Form::False, constant.span, {}, constant.text);
+  }
+  if (at_modality()) return modality();
+  if (at_binder()) return binder();
   const bool stacked = tokens_.grammar().stacks_prefixes && token.kind == Token::Kind::Name &&
                        token.text.find_first_not_of("AEXFG") == std::string_view::npos;
   if ((token.entry->prefix.power > 0 || stacked) && !is_atom(token)) return prefixed();
@@ -135,7 +156,7 @@ const Syntax* ExpressionParser::quantified(const Token& token) {
 
 const Syntax* ExpressionParser::property() {
   if (at_paths(true)) usual_paths_ = paths();
-  return expression();
+  return tokens_.grammar().stacks_prefixes ? equations() : expression();
 }
 
 bool ExpressionParser::at_paths(bool leading) const {
@@ -204,7 +225,7 @@ std::uint32_t ExpressionParser::step_count() {
 
 Window ExpressionParser::window(Operator::Bounds bounds) {
   const Span start = tokens_.peek().span;
-  const bool brackets = bounds == Operator::Bounds::Brackets && tokens_.accept("[");
+  const bool brackets = bounds == Operator::Bounds::Brackets && !at_modality() && tokens_.accept("[");
   if (!brackets && bounds != Operator::Bounds::Dots) return {};
   Window window{step_count()};
   tokens_.expect(brackets ? "," : "..");

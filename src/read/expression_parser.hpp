@@ -41,6 +41,14 @@ class ExpressionParser {
   [[nodiscard]] SyntaxArena& arena() const { return arena_; }
 
  private:
+  [[nodiscard]] bool at_modality() const;
+  [[nodiscard]] bool at_binder() const;
+  const Syntax* modality();
+  const Syntax* binder();
+  const Syntax* equations();
+  const Syntax* regular(int power);
+  const Syntax* regular_operand();
+  const Syntax* label();
   const Syntax* prefixed();
   const Syntax* quantified(const Token& token);
   const Syntax* paths();
@@ -60,6 +68,7 @@ class ExpressionParser {
   bool under_quantifier_ = false;  // there, until is the loosest operator
   std::uint32_t nesting_ = 0;
   const Syntax* usual_paths_ = nullptr;
+  std::vector<std::string_view> bound_;  // the fixpoint variables in scope
 };
 
 }  // namespace quia

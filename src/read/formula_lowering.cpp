@@ -5,6 +5,13 @@
 namespace quia {
 namespace {
 
+/// Whether LTL stands beside a modality, as in `<a>true & F b`.
+bool has_linear_operand(const Syntax& syntax) {
+  if (syntax.form >= Form::Next) return syntax.quantifier == Quantifier::None && syntax.form != Form::LeadsTo;
+  return syntax.temporal && syntax.form <= Form::Implies &&
+         std::ranges::any_of(syntax.operands, [](const Syntax* each) { return has_linear_operand(*each); });
+}
+
 bool is_future_operator(const Syntax& syntax) {
   return syntax.form >= Form::Next && syntax.form <= Form::StrongRelease && syntax.quantifier == Quantifier::None;
 }
@@ -12,6 +19,7 @@ bool is_future_operator(const Syntax& syntax) {
 }  // namespace
 
 const Formula* FormulaLowering::operator()(const Syntax& syntax) {
+  if (syntax.modal && !has_linear_operand(syntax)) return formulas_.written_at(modal(syntax, false), syntax.span);
   // "On all paths" is what an LTL formula means anyway.
   if (syntax.form == Form::Quantified && syntax.quantifier == Quantifier::All && syntax[0].temporal &&
       syntax.paths == nullptr) {
@@ -20,7 +28,7 @@ const Formula* FormulaLowering::operator()(const Syntax& syntax) {
   }
   const Formula* formula = lower(syntax);
   if (formula->has_linear && formula->has_quantifier) {
-    throw InputError(syntax.span, "this formula mixes CTL and LTL",
+    throw InputError(syntax.span, "this formula mixes LTL with CTL or with modalities",
                      "put A or E before every temporal operator, or before none");
   }
   return formula;
@@ -32,6 +40,7 @@ const Formula* FormulaLowering::lower(const Syntax& syntax) {
 }
 
 const Formula* FormulaLowering::connect(const Syntax& syntax) {
+  if (syntax.form >= Form::Box && syntax.form <= Form::Equations) return modal(syntax, true);
   if (syntax.form == Form::Quantified) {
     if (is_future_operator(syntax[0])) return temporal(syntax[0], syntax.quantifier, syntax.paths);
     throw InputError(syntax.span, fmt::format("`{}` must be followed by X, F, G or an until", syntax.text));

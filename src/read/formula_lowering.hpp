@@ -14,13 +14,21 @@ class FormulaLowering {
  public:
   using LowerAtom = std::function<Expr(const Syntax&)>;
 
-  FormulaLowering(System& system, LowerAtom lower_atom)
-      : system_(system), formulas_(system.formulas), lower_atom_(std::move(lower_atom)) {}
+  /// With `warnings`, a label that nothing has gives one, and not an error.
+  FormulaLowering(System& system, LowerAtom lower_atom, std::vector<Remark>* warnings = nullptr)
+      : system_(system), formulas_(system.formulas), lower_atom_(std::move(lower_atom)), warnings_(warnings) {}
 
   /// Throws InputError, also if CTL and LTL are mixed.
   const Formula* operator()(const Syntax& syntax);
 
+  /// The events whose name or tags satisfy a Boolean combination of labels.
+  EventSet events_in(const Syntax& syntax);
+
  private:
+  class ModalBuilder;
+
+  /// With `may_fold`, a formula that only asks which events are enabled becomes an atom, which LTL can use too.
+  const Formula* modal(const Syntax& syntax, bool may_fold);
   const Formula* lower(const Syntax& syntax);
   const Formula* connect(const Syntax& syntax);
   const Formula* temporal(const Syntax& syntax, Quantifier quantifier, const Syntax* paths);
@@ -32,6 +40,7 @@ class FormulaLowering {
   Formulas& formulas_;
   HashMap<const Syntax*, const PathMode*> modes_;
   LowerAtom lower_atom_;
+  std::vector<Remark>* warnings_;
   HashMap<const Syntax*, const Formula*> done_;
 };
 

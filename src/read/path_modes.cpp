@@ -16,33 +16,39 @@ std::string label_of(const Syntax& syntax) {
   return std::string(syntax.text.starts_with('"') ? syntax.text.substr(1, syntax.text.size() - 2) : syntax.text);
 }
 
-/// The events whose name or tags satisfy a Boolean combination of labels.
-EventSet events_in(const Syntax& syntax, const System& system) {
-  EventSet events(system.events.size() + 1);
-  if (syntax.form == Form::Not || syntax.form == Form::And || syntax.form == Form::Or) {
-    const EventSet a = events_in(syntax[0], system);
-    const EventSet b = syntax.form == Form::Not ? a : events_in(syntax[1], system);
-    for (std::size_t i = 0; i < system.events.size(); ++i)
-      events[i] = syntax.form == Form::Not ? !a[i] : syntax.form == Form::And ? a[i] && b[i] : a[i] || b[i];
+}  // namespace
+
+EventSet FormulaLowering::events_in(const Syntax& syntax) {
+  const std::vector<Event>& all = system_.events;
+  EventSet events(all.size() + 1);
+  if (syntax.form == Form::Not || syntax.form == Form::And || syntax.form == Form::Or || syntax.form == Form::Implies) {
+    const EventSet a = events_in(syntax[0]);
+    const EventSet b = syntax.form == Form::Not ? a : events_in(syntax[1]);
+    for (std::size_t i = 0; i < all.size(); ++i)
+      events[i] = syntax.form == Form::Not   ? !a[i]
+                  : syntax.form == Form::And ? a[i] && b[i]
+                                             : a[i] == (syntax.form == Form::Or) || b[i];
     return events;
   }
   const std::string label = label_of(syntax);
-  const bool is_constant = label == "True" || label == "False";
+  const bool is_constant = syntax.text == "True" || syntax.text == "False";
   std::vector<std::string_view> labels;
-  for (std::size_t i = 0; i < system.events.size(); ++i) {
-    events[i] = label == "True" || system.events[i].answers_to(label);
-    labels.insert(labels.end(), system.events[i].tags.begin(), system.events[i].tags.end());
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    events[i] = is_constant ? label == "True" : all[i].answers_to(label);
+    labels.insert(labels.end(), all[i].tags.begin(), all[i].tags.end());
+    labels.emplace_back(all[i].name);
   }
-  if (is_constant || std::ranges::count(events, true) > 0 || std::ranges::count(system.switched_off, label) > 0)
+  if (is_constant || std::ranges::count(events, true) > 0 || std::ranges::count(system_.switched_off, label) > 0)
     return events;
-  throw InputError(syntax.span, fmt::format("nothing has the tag or name `{}`", label),
-                   suggest_spelling(label, labels));
+  const std::string hint = suggest_spelling(label, labels);
+  if (warnings_ == nullptr) throw InputError(syntax.span, fmt::format("nothing has the tag or name `{}`", label), hint);
+  if (std::ranges::count(*warnings_, syntax.span, &Remark::span) == 0)
+    warnings_->push_back({syntax.span, fmt::format("no step has the label `{}`", label), hint});
+  return events;
 }
 
-}  // namespace
-
 PathMode::Condition FormulaLowering::condition_of(const Syntax& syntax) {
-  if (syntax.form == Form::Events) return {formulas_.atom(false_expr), events_in(syntax[0], system_)};
+  if (syntax.form == Form::Events) return {formulas_.atom(false_expr), events_in(syntax[0])};
   const Formula* states = lower(syntax);
   if (states->has_linear) throw InputError(syntax.span, "a fairness condition is a CTL formula, or tags in braces");
   return {states, EventSet(system_.events.size() + 1)};
@@ -53,7 +59,7 @@ const PathMode* FormulaLowering::mode_of(const Syntax& paths) {
   mode.events.push_back(false);
   for (const Syntax* part : paths.operands) {
     if (part->form == Form::Events) {
-      mode.events = events_in((*part)[0], system_);
+      mode.events = events_in((*part)[0]);
       continue;
     }
     const PathMode::Condition response = condition_of(*part->operands.back());

@@ -2,29 +2,36 @@
 
 #include <fmt/core.h>
 
+#include "base/files.hpp"
+#include "read/graphs/graph_reading.hpp"
 #include "read/rules/rules.hpp"
 #include "read/smv/smv.hpp"
 
 namespace quia {
 
-std::unique_ptr<Reading> read_model(const std::string& format, Sources& sources, Span file, const ReadOptions& options,
-                                    Budget& budget) {
+std::unique_ptr<Reading> read_model(const std::string& format, const std::string& name, std::istream& input,
+                                    Sources& sources, const ReadOptions& options, Budget& budget) {
   if (options.synchronous && format != "bnet")
     throw InputError({}, "only a Boolean network can be updated synchronously");
-  if (format == "rr" || format == "mrr") return rules::read_rules(sources, file, options, budget);
-  if (format == "bnet") return rules::read_network(sources, file, options, budget);
-  if (format != "smv" && format != "nusmv") {
-    throw InputError({}, fmt::format("cannot tell the language of {}", sources.name(file)),
-                     "name it .smv, .rr, .mrr or .bnet, or give --format");
-  }
-  if (!options.switched_off.empty()) throw InputError({}, "an SMV model has no rules to switch off");
-  return smv::read(sources, file, options.definitions, budget);
+  const auto file = [&] { return sources.add(name, read_all(input)); };
+  if (format == "rr" || format == "mrr") return rules::read_rules(sources, file(), options, budget);
+  if (format == "bnet") return rules::read_network(sources, file(), options, budget);
+  if (!options.switched_off.empty()) throw InputError({}, "this kind of model has no rules to switch off");
+  if (format == "smv" || format == "nusmv") return smv::read(sources, file(), options.definitions, budget);
+  if (format == "aut") return graphs::reading_of(graphs::parse_aut(input, name, sources, budget), sources);
+  if (format == "dot" || format == "gv") return graphs::reading_of(graphs::parse_dot(sources, file()), sources);
+  if (format == "ccs") return graphs::read_ccs(sources, file(), budget);
+  if (format == "caal") return graphs::read_caal(sources, file(), budget);
+  throw InputError({}, fmt::format("cannot tell the language of {}", name),
+                   "name it .smv, .rr, .mrr, .bnet, .aut, .dot, .ccs or .caal, or give --format");
 }
 
 std::vector<ListedProperty> split_property_file(const Sources& sources, Span file) {
   constexpr std::string_view blanks = " \t\r";
   const std::string_view text = sources.text(file);
   std::vector<ListedProperty> listed;
+  // mCRL2 keeps one formula in a file.
+  if (extension_of(sources.name(file)) == "mcf") return {{"", file}};
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find('\n', start), text.size());
     std::string_view line = text.substr(start, end - start);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <istream>
 #include <memory>
 
 #include "model/property.hpp"
@@ -30,8 +31,8 @@ struct ReadOptions {
 };
 
 /// Reads a model in the language that an extension names. Throws InputError.
-std::unique_ptr<Reading> read_model(const std::string& format, Sources& sources, Span file, const ReadOptions& options,
-                                    Budget& budget);
+std::unique_ptr<Reading> read_model(const std::string& format, const std::string& name, std::istream& input,
+                                    Sources& sources, const ReadOptions& options, Budget& budget);
 
 /// A line of a property file.
 struct ListedProperty {

@@ -8,9 +8,10 @@ Grammar with_usual_spellings(Grammar grammar) {
   grammar.name_breakers = {"-->", "->"};
   grammar.word_endings = {"[]", "<>"};
   grammar.stacks_prefixes = true;
+  grammar.reserve("⟨ ⟩ μ ν ;");
 
-  grammar.constant("TRUE True true ⊤", Form::True);
-  grammar.constant("FALSE False false ⊥", Form::False);
+  grammar.constant("TRUE True true tt ⊤", Form::True);
+  grammar.constant("FALSE False false ff ⊥", Form::False);
   grammar.prefix("! ~ ¬", {Form::Not, power::negation});
   grammar.prefix("not", {Form::Not, power::temporal});
   grammar.infix("& && and ∧", {Form::And, power::conjunction});

@@ -56,7 +56,21 @@ enum class Form : std::uint8_t {
   Unconditional,
   Weak,
   Strong,
-  // Temporal operators, from here on.
+  // Regular expressions over events.
+  Sequence,
+  Alternative,
+  Star,
+  Plus,
+  // The mu-calculus. A modality has a regular expression and a formula; a fixpoint has its variable's name as its text.
+  Box,
+  Diamond,
+  WeakBox,
+  WeakDiamond,
+  Greatest,
+  Least,
+  Recursion,
+  Equations,  // fixpoints, and last the formula that uses them
+              // Temporal operators, from here on.
   Next,
   Eventually,
   Always,
@@ -78,8 +92,10 @@ enum class Form : std::uint8_t {
 struct Syntax {
   Form form = Form::Name;
   Quantifier quantifier = Quantifier::None;
-  /// Whether a temporal operator occurs in it.
+  /// Whether a temporal operator or a modality occurs in it.
   bool temporal = false;
+  /// Whether it is of the mu-calculus, or joins such a formula to others with Boolean connectives.
+  bool modal = false;
   bool parenthesized = false;
   std::uint32_t depth = 0;
   Window window;

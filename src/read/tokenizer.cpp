@@ -102,7 +102,7 @@ Token TokenStream::take() {
 }
 
 Token TokenStream::take_bytes(std::size_t count) {
-  token_.text = token_.text.substr(0, count);
+  token_.text = rest().substr(0, count);
   token_.span = passage_.origin(token_.offset, token_.offset + count);
   token_.entry = grammar_->find(token_.text);
   return take();

@@ -48,6 +48,8 @@ class TokenStream {
   [[nodiscard]] bool at(std::string_view text) const { return token_.text == text; }
   /// Whether the present token follows the last with no space.
   [[nodiscard]] bool touches() const { return previous_.offset + previous_.text.size() == token_.offset; }
+  /// The text from the present token on.
+  [[nodiscard]] std::string_view rest() const { return passage_.text.substr(token_.offset); }
   [[nodiscard]] bool at_end() const { return token_.kind == Token::Kind::End; }
   /// The span of the token last taken.
   [[nodiscard]] Span previous() const { return previous_.span; }
@@ -55,7 +57,7 @@ class TokenStream {
   [[nodiscard]] const Grammar& grammar() const { return *grammar_; }
 
   Token take();
-  /// Takes only the front of the present token.
+  /// Takes this many bytes as one token, whether the present one is longer or shorter.
   Token take_bytes(std::size_t count);
   bool accept(std::string_view text);
   Token expect(std::string_view text);

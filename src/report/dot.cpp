@@ -16,10 +16,7 @@ std::string label(const std::vector<std::string>& lines) {
   std::string text = "\"";
   for (const std::string& line : lines) {
     if (&line != lines.data()) text += "\\n";
-    // Graphviz reads backslash escapes and HTML entities even in a plain label.
-    for (const char byte : shortened(on_one_line(line), longest_line)) {
-      text += byte == '&' ? "&amp;" : byte == '"' ? "\\\"" : byte == '\\' ? "\\\\" : std::string(1, byte);
-    }
+    text += escaped_for_dot(shortened(on_one_line(line), longest_line));
   }
   return text + "\"";
 }
@@ -49,6 +46,7 @@ constexpr std::size_t most_steps_drawn = 200;
 
 std::string short_setting(const Signal& signal, const Value& value) {
   if (signal.kind == Signal::Kind::Switch) return layout::setting_text(signal, value);
+  if (signal.kind == Signal::Kind::State) return to_text(value);
   const bool* truth = std::get_if<bool>(&value);
   return truth != nullptr ? (*truth ? "" : "¬") + signal.name : signal.name + "=" + to_text(value);
 }
@@ -89,7 +87,11 @@ class TraceDrawing {
             fmt::format("  {} [label={}, group=t{}{}];\n", node(step), dot::label(lines), number,
                         (marked ? accented() : "") + (trace.dead_end && marked ? ", style=filled, peripheries=2" : ""));
       }
-      if (!here.notes.empty() && !returns) note(node(step), here.notes, "shape=plaintext, style=\"\"");
+      std::vector<std::string> notes = here.notes;
+      std::vector<std::string> marks;
+      for (const auto& [signal, value] : here.marks) marks.push_back(short_setting(trace.signals[signal], value));
+      for (const std::string& line : lines_of(marks)) notes.push_back("* " + line);
+      if (!notes.empty() && !returns) note(node(step), notes, "shape=plaintext, style=\"\"");
       if (step == 0) continue;
       std::vector<std::string> causes{layout::mover_text(here)};
       if (here.event.empty()) causes.clear();
@@ -135,11 +137,26 @@ class TraceDrawing {
         name, dot::label(lines), dot::accent, look, node);
   }
 
+  /// Its first state is a node already.
+  void draw(const StateGraph& part, const std::string& root) {
+    const std::size_t number = traces_++;
+    const auto node = [&](std::size_t id) { return id == 0 ? root : fmt::format("t{}_{}", number, id); };
+    for (std::size_t id = 1; id < part.nodes.size(); ++id) {
+      std::vector<std::string> items;
+      for (const Value& value : part.nodes[id].values)
+        items.push_back(short_setting(part.signals[items.size()], value));
+      text += fmt::format("  {} [label={}];\n", node(id), dot::label(lines_of(items)));
+    }
+    for (const StateGraph::Edge& edge : part.edges)
+      text += fmt::format("  {} -> {} [label={}];\n", node(edge.from), node(edge.to), dot::label(edge.events));
+  }
+
   void add_evidence(const Evidence& evidence, const std::string& node) {
     if (evidence.trace) {
       claim_ = evidence.claim;
       return draw(*evidence.trace, evidence.evidence, node);
     }
+    if (evidence.part) return draw(*evidence.part, node);
     std::string told = evidence.claim + ": " + evidence.explanation;
     if (const auto& set = evidence.states)
       told += fmt::format(". {}{}", counted(set->count, "state"),

@@ -5,10 +5,10 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "report/json_object.hpp"
 #include "report/layout.hpp"
 
-namespace quia {
-namespace {
+namespace quia::json {
 
 using Json = nlohmann::json;
 
@@ -17,50 +17,6 @@ constexpr int trace_version = 1;
 std::string json_string(const std::string& text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
-
-/// An object written as text. A trace can hold millions of values, too many to build as a tree first.
-class Object {
- public:
-  Object& raw(std::string_view key, std::string_view json) {
-    fmt::format_to(std::back_inserter(text_), "{}\"{}\": {}", text_.size() > 1 ? ", " : "", key, json);
-    return *this;
-  }
-  Object& text(std::string_view key, const std::string& value) { return raw(key, json_string(value)); }
-  Object& text_if_any(std::string_view key, const std::string& value) {
-    return value.empty() ? *this : text(key, value);
-  }
-  template <class Plain>
-  Object& plain(std::string_view key, Plain value) {
-    return raw(key, fmt::to_string(value));
-  }
-  template <class Plain>
-  Object& plain(std::string_view key, const std::optional<Plain>& value) {
-    return value ? plain(key, *value) : *this;
-  }
-
-  template <class Item, class Write>
-  Object& array(std::string_view key, const std::vector<Item>& items, const Write& write,
-                std::string_view separator = ",\n  ") {
-    raw(key, "[");
-    for (const Item& item : items) text_.append(&item == items.data() ? "" : separator).append(write(item));
-    text_ += ']';
-    return *this;
-  }
-  template <class Item, class Write>
-  Object& array_if_any(std::string_view key, const std::vector<Item>& items, const Write& write) {
-    return items.empty() ? *this : array(key, items, write, ", ");
-  }
-
-  template <class Item, class Write>
-  Object& if_any(std::string_view key, const std::optional<Item>& item, const Write& write) {
-    return item ? raw(key, write(*item)) : *this;
-  }
-
-  std::string close() { return std::move(text_ += '}'); }
-
- private:
-  std::string text_ = "{";
-};
 
 std::string diagnostic_json(const Diagnostic& diagnostic) {
   Object object;
@@ -156,6 +112,8 @@ Object& add_trace(Object& object, const Trace& trace) {
             .text_if_any("rule", step.rule == step.event ? "" : step.rule)
             .array_if_any("tags", step.tags, json_string);
         if (!step.inputs.empty()) entry.raw("inputs", updated(step.inputs, true));
+        entry.array_if_any("marks", step.marks,
+                           [&](const Step::Setting& mark) { return json_string(trace.signals[mark.signal].name); });
         return entry.raw("state", updated(step.changes, false)).array_if_any("notes", step.notes, json_string).close();
       },
       ",\n    ");
@@ -169,14 +127,29 @@ std::string trace_json(const Trace& trace) {
   return add_trace(object, trace).close();
 }
 
+std::string part_json(const StateGraph& graph) {
+  const auto state_json = [&](const StateGraph::Node& node) {
+    std::vector<std::string> members;
+    for (const Value& value : node.values)
+      members.push_back(json_string(graph.signals[members.size()].name) + ": " + value_json(value));
+    return fmt::format("{{{}}}", fmt::join(members, ", "));
+  };
+  const auto edge_json = [](const StateGraph::Edge& edge) {
+    return Object().plain("from", edge.from).text("event", edge.events.front()).plain("to", edge.to).close();
+  };
+  return Object().array("states", graph.nodes, state_json, ", ").array("steps", graph.edges, edge_json, ", ").close();
+}
+
 std::string evidence_json(const Evidence& evidence) {
   Object object;
   object.plain("step", evidence.step).text("claim", evidence.claim).text_if_any("explanation", evidence.explanation);
-  object.if_any("states", evidence.states, set_json).if_any("trace", evidence.trace, trace_json);
+  object.if_any("states", evidence.states, set_json)
+      .if_any("trace", evidence.trace, trace_json)
+      .if_any("part", evidence.part, part_json);
   return object.array_if_any("evidence", evidence.evidence, evidence_json).close();
 }
 
-std::string verdict_json(const Verdict& verdict) {
+Object verdict_object(const Verdict& verdict) {
   Object object;
   object.text("kind", verdict.kind)
       .text_if_any("name", verdict.name)
@@ -186,7 +159,7 @@ std::string verdict_json(const Verdict& verdict) {
       .text_if_any("value", verdict.value)
       .text_if_any("reason", verdict.reason);
   if (verdict.trace) object.raw("trace", trace_json(*verdict.trace));
-  return object.array_if_any("evidence", verdict.evidence, evidence_json).close();
+  return object.array_if_any("evidence", verdict.evidence, evidence_json);
 }
 
 Object with_messages(const Messages& messages) {
@@ -226,7 +199,11 @@ Trace parse_trace(const Json& json) {
   return trace;
 }
 
-}  // namespace
+}  // namespace quia::json
+
+namespace quia {
+
+using namespace json;
 
 std::string to_json(const Messages& messages) { return with_messages(messages).close() + "\n"; }
 
@@ -236,7 +213,7 @@ std::string to_json(const Messages& messages, const Trace& trace) {
 
 std::string to_json(const CheckReport& report) {
   Object object = with_messages(report);
-  object.array("properties", report.properties, verdict_json);
+  object.array("properties", report.properties, [](const Verdict& each) { return verdict_object(each).close(); });
   if (report.dead_end) object.raw("dead_end", trace_json(*report.dead_end));
   return object.close() + "\n";
 }
@@ -280,6 +257,16 @@ std::string to_json(const ReplayReport& report) {
     return object.close();
   };
   return with_messages(report).array("traces", report.traces, outcome_json).close() + "\n";
+}
+
+std::string to_json(const CompareReport& report) {
+  Object object = with_messages(report);
+  object.text("relation", report.relation)
+      .text("result", layout::result_name(report.result))
+      .text_if_any("reason", report.reason);
+  if (report.result == Result::Fails)
+    object.text("formula", report.formula).text("satisfied_by", report.satisfied_by == 0 ? "first" : "second");
+  return object.close() + "\n";
 }
 
 std::string saved_trace_json(const Trace& trace) {

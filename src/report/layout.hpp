@@ -20,6 +20,8 @@ std::string setting_text(const Signal& signal, const Value& value);
 /// What led to a step: the process, or the rule with its tags.
 std::string mover_text(const Step& step);
 std::string states_text(const StateSet& states);
+/// A numbered line, with the trace and the evidence under it.
+std::string verdict_text(const Verdict& verdict, std::size_t number, std::size_t digits, const TextStyle& style);
 const char* result_name(Result result);
 const char* extent_name(ComponentGraph::Extent extent);
 

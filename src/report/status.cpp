@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "quia/results.hpp"
+#include "quia/causes.hpp"
 
 namespace quia {
 
@@ -13,6 +13,21 @@ Status CheckReport::status() const {
 
 Status StatesReport::status() const {
   return !errors.empty() ? Status::BadInput : reason.empty() ? Status::Fine : Status::Undecided;
+}
+
+Status WhyReport::status() const {
+  const auto any = [&](Result result) {
+    return std::ranges::any_of(explanations,
+                               [&](const Explanation& each) { return each.verdict && each.verdict->result == result; });
+  };
+  if (!errors.empty()) return Status::BadInput;
+  if (any(Result::Fails)) return Status::Failed;
+  return any(Result::Unknown) || std::ranges::any_of(explanations, &Explanation::stopped) ? Status::Undecided
+                                                                                          : Status::Fine;
+}
+
+Status CompareReport::status() const {
+  return result == Result::Holds ? Status::Fine : result == Result::Fails ? Status::Failed : Status::Undecided;
 }
 
 Status ReplayReport::status() const {

@@ -34,35 +34,37 @@ std::string states_text(const StateSet& states, const TextStyle& style) {
                    style.width * 4 / 5);
 }
 
+/// A row for each step. A state is told by the variables that are not the same in all.
+std::string part_text(const StateGraph& part, const TextStyle& style) {
+  constexpr std::size_t most_rows = 12;
+  const auto name = [&](std::size_t node) {
+    std::vector<std::string> settings;
+    for (std::size_t signal = 0; signal < part.signals.size(); ++signal) {
+      const Value& value = part.nodes[node].values[signal];
+      if (part.signals.size() == 1) return to_text(value);
+      if (std::ranges::any_of(part.nodes, [&](const StateGraph::Node& other) { return other.values[signal] != value; }))
+        settings.push_back(layout::setting_text(part.signals[signal], value));
+    }
+    return settings.empty() ? "there" : fmt::to_string(fmt::join(settings, ", "));
+  };
+  std::vector<std::vector<std::string>> rows{{"from", "by", "to"}};
+  for (const StateGraph::Edge& edge : part.edges)
+    rows.push_back({name(edge.from), on_one_line(edge.events.front()), name(edge.to)});
+  if (style.full || rows.size() <= most_rows + 2) return layout::table(rows, style);
+  rows.resize(most_rows + 1);
+  return layout::table(rows, style) + "... (--full lists more)\n";
+}
+
 std::string evidence_text(const std::vector<Evidence>& all, const TextStyle& style) {
   std::string text;
   for (const Evidence& evidence : all) {
-    const std::string reason = evidence.trace ? "as this run from there shows (" + shape_of(*evidence.trace) + "):"
-                                              : "because " + evidence.explanation + (evidence.states ? ":" : ".");
+    const std::string reason = evidence.trace
+                                   ? "as this run from there shows (" + shape_of(*evidence.trace) + "):"
+                                   : "because " + evidence.explanation + (evidence.states || evidence.part ? ":" : ".");
     text += paragraph(fmt::format("At step {}, {}, {}", evidence.step, evidence.claim, reason), style.width * 9 / 10);
+    if (evidence.part) text += indented(part_text(*evidence.part, style), 2);
     if (evidence.states) text += indented(states_text(*evidence.states, style), 2);
     if (evidence.trace) text += indented(to_text(*evidence.trace, style) + evidence_text(evidence.evidence, style), 2);
-  }
-  return text;
-}
-
-std::string verdict_text(const Verdict& verdict, std::size_t number, std::size_t digits, const TextStyle& style) {
-  const Ink ink = verdict.result == Result::Holds      ? Ink::Green
-                  : verdict.result == Result::Computed ? Ink::Bold
-                  : verdict.result == Result::Unknown  ? Ink::Yellow
-                                                       : Ink::Red;
-  const std::string result =
-      layout::padded(verdict.result == Result::Computed ? verdict.value : layout::result_name(verdict.result), 7);
-  const std::string written = on_one_line((verdict.name.empty() ? "" : verdict.name + ": ") + verdict.text);
-  std::string text = fmt::format("{:>{}}  {}  {}{}\n", number, digits, inked(result, ink, style),
-                                 style.full ? written : shortened(written, 2 * style.width),
-                                 verdict.instance.empty() ? "" : "  (in " + on_one_line(verdict.instance) + ")");
-  if (verdict.result == Result::Unknown) text += indented(verdict.reason + "\n", digits + 2);
-  if (verdict.trace) {
-    const std::string heading = fmt::format("{}: {}\n", verdict.result == Result::Fails ? "Counterexample" : "Witness",
-                                            shape_of(*verdict.trace));
-    text +=
-        indented(heading + to_text(*verdict.trace, style) + evidence_text(verdict.evidence, style), digits + 2) + "\n";
   }
   return text;
 }
@@ -88,6 +90,28 @@ std::string excerpt(const Diagnostic& diagnostic, const TextStyle& style) {
 
 }  // namespace
 
+std::string layout::verdict_text(const Verdict& verdict, std::size_t number, std::size_t digits,
+                                 const TextStyle& style) {
+  const Ink ink = verdict.result == Result::Holds      ? Ink::Green
+                  : verdict.result == Result::Computed ? Ink::Bold
+                  : verdict.result == Result::Unknown  ? Ink::Yellow
+                                                       : Ink::Red;
+  const std::string result =
+      layout::padded(verdict.result == Result::Computed ? verdict.value : layout::result_name(verdict.result), 7);
+  const std::string written = on_one_line((verdict.name.empty() ? "" : verdict.name + ": ") + verdict.text);
+  std::string text = fmt::format("{:>{}}  {}  {}{}\n", number, digits, inked(result, ink, style),
+                                 style.full ? written : shortened(written, 2 * style.width),
+                                 verdict.instance.empty() ? "" : "  (in " + on_one_line(verdict.instance) + ")");
+  if (verdict.result == Result::Unknown) text += indented(verdict.reason + "\n", digits + 2);
+  if (verdict.trace) {
+    const std::string heading = fmt::format("{}: {}\n", verdict.result == Result::Fails ? "Counterexample" : "Witness",
+                                            shape_of(*verdict.trace));
+    text +=
+        indented(heading + to_text(*verdict.trace, style) + evidence_text(verdict.evidence, style), digits + 2) + "\n";
+  }
+  return text;
+}
+
 std::string to_text(const Diagnostic& diagnostic, std::string_view severity, const TextStyle& style) {
   const std::string place =
       diagnostic.line > 0 ? fmt::format("{}:{}:{}: ", on_one_line(diagnostic.file), diagnostic.line, diagnostic.column)
@@ -103,7 +127,7 @@ std::string to_text(const CheckReport& report, const TextStyle& style) {
   std::string text;
   const std::size_t digits = std::to_string(report.properties.size()).size();
   for (std::size_t number = 0; const Verdict& verdict : report.properties)
-    text += verdict_text(verdict, ++number, digits, style);
+    text += layout::verdict_text(verdict, ++number, digits, style);
   if (report.dead_end) {
     text += fmt::format("{}A dead end: {}\n{}", text.ends_with("\n\n") || text.empty() ? "" : "\n",
                         shape_of(*report.dead_end), indented(to_text(*report.dead_end, style), 2));

@@ -20,6 +20,9 @@ class TraceTable {
  public:
   TraceTable(const Trace& trace, const TextStyle& style)
       : trace_(trace), style_(style), varies_(trace.signals.size(), trace.steps.size() == 1) {
+    for (const Step& step : trace.steps) {
+      for (const Step::Setting& mark : step.marks) varies_[mark.signal] = true;
+    }
     std::vector<const Value*> inputs(trace.signals.size());
     for (std::size_t step = 1; step < trace.steps.size(); ++step) {
       for (const auto& [signal, value] : trace.steps[step].changes) varies_[signal] = true;
@@ -57,6 +60,10 @@ class TraceTable {
            !trace_.steps[step].notes.empty();
   }
 
+  [[nodiscard]] const char* mark(std::size_t step, std::size_t signal) const {
+    return std::ranges::count(trace_.steps[step].marks, signal, &Step::Setting::signal) > 0 ? "*" : "";
+  }
+
   [[nodiscard]] std::string notes(std::size_t step) const {
     std::vector<std::string> all = trace_.steps[step].notes;
     if (trace_.loop == step) all.insert(all.begin(), "the loop starts here");
@@ -79,6 +86,9 @@ class TraceTable {
         }
       }
       if (!is_shown(step)) continue;
+      for (const Step::Setting& mark : trace_.steps[step].marks) {
+        if (std::ranges::count(pending, mark.signal, &Step::Setting::signal) == 0) pending.push_back(mark);
+      }
       if (after_gap) result.emplace_back(result.front().size()).front() = "...";
       add(result, step, std::exchange(pending, {}));
     }
@@ -105,7 +115,8 @@ class TraceTable {
                Row& row = result.emplace_back(header.size(), step == 0 ? "" : ".");
                row[0] = std::to_string(step);
                row[1] = layout::mover_text(trace_.steps[step]);
-               for (const auto& [signal, value] : settings) row[column_of[signal]] = to_text(value);
+               for (const auto& [signal, value] : settings)
+                 row[column_of[signal]] = to_text(value) + mark(step, signal);
                row.back() = notes(step);
              }),
         style_);
@@ -124,7 +135,8 @@ class TraceTable {
                std::vector<std::string> items;
                for (const auto& [signal, value] : settings)
                  items.push_back((trace_.signals[signal].is_input ? "input " : "") +
-                                 setting_text(trace_.signals[signal], value) + (step > 0 ? meaning(signal) : ""));
+                                 setting_text(trace_.signals[signal], value) + mark(step, signal) +
+                                 (step > 0 ? meaning(signal) : ""));
                std::vector<std::string> lines = layout::wrapped(items, ", ", style_.width * 4 / 5);
                if (lines.empty()) lines.emplace_back("nothing");
                if (std::string note = notes(step); !note.empty()) lines.push_back(std::move(note));
@@ -177,6 +189,8 @@ std::string to_text(const Trace& trace, const TextStyle& style) {
   if (trace.steps.empty()) return {};
   std::string text = TraceTable(trace, style).text();
   if (text.find("\n...\n") != std::string::npos) text += "(--full shows every step)\n";
+  if (std::ranges::any_of(trace.steps, [](const Step& step) { return !step.marks.empty(); }))
+    text += "* makes the property fail\n";
   if (!trace.drifting.empty()) {
     const std::string names = shortened(on_one_line(fmt::to_string(fmt::join(trace.drifting, ", "))), style.width);
     text += fmt::format("These cannot affect the property, and go on changing from turn to turn: {}\n", names);

@@ -48,7 +48,7 @@ std::string to_vcd(const Trace& trace) {
 
   std::string text = "$version quia $end\n$timescale 1 ns $end\n$scope module main $end\n";
   for (std::size_t index = 0; index < signals.size(); ++index) {
-    const bool symbolic = signals[index].kind == Signal::Kind::Symbol;
+    const bool symbolic = signals[index].kind >= Signal::Kind::Symbol;
     text += fmt::format("$var {} {} {} {} $end\n", symbolic ? "string" : "wire", symbolic ? 1 : signals[index].width,
                         code_of(index), one_word(signals[index].name));
   }

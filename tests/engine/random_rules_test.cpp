@@ -228,8 +228,8 @@ TEST(RandomRules, LtlAndConversionToSmv) {
                                     .text());
     const CheckReport report = model.check(questions);
     ASSERT_THAT(letters(report), testing::StartsWith(wanted)) << testing::PrintToString(questions.texts);
-    ASSERT_EQ(letters(Model::from_text("m.smv", model.to_smv(questions)).check()), letters(report))
-        << model.to_smv(questions);
+    ASSERT_EQ(letters(Model::from_text("m.smv", model.convert({"smv", questions})).check()), letters(report))
+        << model.convert({"smv", questions});
     const Scratch folder;
     if (letters(report).find('F') == std::string::npos) continue;
     ASSERT_EQ(model.replay(load_traces(folder.write("all.json", to_json(report)))).status(), Status::Fine);

@@ -147,7 +147,7 @@ TEST(Conversion, RefusesByName) {
   for (const auto& [property, name] :
        {std::pair("E{growth}F Tr-", "action restriction"), {"A[UFAIR Tr-]F Sh+", "fairness"}}) {
     EXPECT_THAT(first_error([&, text = property] {
-                  return Model::load(example("borana/fire.rr")).to_smv({.texts = {text}}), CheckReport{};
+                  return Model::load(example("borana/fire.rr")).convert({"smv", {.texts = {text}}}), CheckReport{};
                 }),
                 HasSubstr(name));
   }
@@ -156,7 +156,7 @@ TEST(Conversion, RefusesByName) {
 TEST(Conversion, KeepsIntegersClocksAndCompaction) {
   for (const bool compact : {false, true}) {
     Model model = Model::load(example("patches.mrr"), {.compact = compact});
-    EXPECT_EQ(Model::from_text("m.smv", model.to_smv()).states().reachable, model.states().reachable);
+    EXPECT_EQ(Model::from_text("m.smv", model.convert({"smv"})).states().reachable, model.states().reachable);
   }
 }
 

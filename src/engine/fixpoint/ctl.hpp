@@ -154,6 +154,7 @@ class Ctl {
     switch (formula.connective) {
       case Connective::Atom: return space_.satisfying(formula.atom);
       case Connective::Not: return where(*formula.left, false);
+      case Connective::Modal: return root_.space_.satisfying(formula, [&](const Formula& leaf) { return where(leaf); });
       case Connective::And:
       case Connective::Or: {
         const bool deciding = formula.connective == Connective::Or;

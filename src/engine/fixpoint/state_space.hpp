@@ -18,6 +18,10 @@ concept StateSet = std::regular<Set> && requires(Set a, const Set& b) {
   { b.intersects(b) } -> std::same_as<bool>;
 };
 
+/// The states in which a formula holds.
+template <class Set>
+using Where = std::function<Set(const Formula&)>;
+
 /// A space's own name for a condition on one step of a path.
 using Duty = std::uint32_t;
 
@@ -27,12 +31,14 @@ using Duty = std::uint32_t;
 /// A justice condition is about a step; its images follow only the steps that meet it.
 /// Where runs may end, a dead end is its own successor.
 template <class Space, class Set = typename Space::Set>
-concept StateSpace = StateSet<Set> &&
-    requires(Space& space, const Set& set, Expr atom, std::size_t justice, const EventSet& events) {
+concept StateSpace = StateSet<Set> && requires(Space& space, const Set& set, Expr atom, std::size_t justice,
+                                               const EventSet& events, const Formula& modal, const Where<Set>& where) {
   { space.none() } -> std::convertible_to<Set>;
   { space.universe() } -> std::convertible_to<Set>;
   { space.initial() } -> std::convertible_to<Set>;
   { space.satisfying(atom) } -> std::same_as<Set>;
+  /// Solves a formula of the mu-calculus, given the sets of its leaves.
+  { space.satisfying(modal, where) } -> std::same_as<Set>;
   { space.successors(set) } -> std::same_as<Set>;
   { space.predecessors(set) } -> std::same_as<Set>;
   /// The first set, and all that is joined to it by paths inside the second.

@@ -2,6 +2,7 @@
 
 #include "engine/fixpoint/delays.hpp"
 #include "engine/symbolic/description.hpp"
+#include "engine/symbolic/modal.hpp"
 #include "logic/fragments.hpp"
 #include "model/run_truth.hpp"
 
@@ -86,7 +87,9 @@ Answer Checker::check(const Property& property, bool wants_witness) {
   switch (property.question) {
     case Question::Invariant: answer.argument = refute_invariant(formula, property.on_steps); break;
     case Question::Linear: answer.argument = refute_linear(formula); break;
-    case Question::Branching: answer.argument = realized(argue(formula, false), space_); break;
+    case Question::Branching:
+      answer.argument = formula.modal != nullptr ? refute_modal(formula) : realized(argue(formula, false), space_);
+      break;
     default: {
       explore();
       const Bdd start = ctl_->where(formula);
@@ -97,7 +100,7 @@ Answer Checker::check(const Property& property, bool wants_witness) {
     }
   }
   answer.holds = !answer.argument;
-  if (answer.holds && wants_witness && property.question == Question::Branching)
+  if (answer.holds && wants_witness && property.question == Question::Branching && formula.modal == nullptr)
     answer.argument = realized(argue(formula, true), space_);
   return answer;
 }
@@ -125,6 +128,16 @@ std::optional<Argument> Checker::refute_invariant(const Formula& atom, bool of_s
     path.append({{state, space_.pick(after, state)}, {violated.code}});
   }
   return realized(Reasons{.run = std::move(path), .claims = {{&atom, false, last, last}}, .shortest = true}, space_);
+}
+
+/// Modalities are the standard ones, so an initial state counts even if no fair run starts there.
+std::optional<Argument> Checker::refute_modal(const Formula& modal) {
+  Path path = solve([&] {
+    ModalSolver solver(space_, modal, [&](const Formula& leaf) { return ctl_->where(leaf); });
+    const Bdd failing = space_.initial() - solver.holds();
+    return failing.empty() ? Path{} : solver.refutation(failing);
+  });
+  return path.states.empty() ? std::nullopt : realized(Reasons{std::move(path)}, space_);
 }
 
 std::optional<Argument> Checker::refute_linear(const Formula& ltl) {
@@ -162,12 +175,7 @@ std::optional<Argument> Checker::refute_by_tableau(const Formula& ltl) {
   if (path.states.empty()) return std::nullopt;
   std::optional<Argument> argument =
       realized(Reasons{.run = std::move(path), .shortest = finite}, *product, encoding_.circuit().all(monitor.rules));
-  argument->run.shorten_stem();
-  // The monitor learns of a violation one step late, unless it is the step itself that violates.
-  if (Run shorter = argument->run; finite && shorter.moments.size() > 1) {
-    shorter.moments.pop_back();
-    if (truth_on(encoding_.system(), shorter, ltl) == false) argument->run = std::move(shorter);
-  }
+  shorten_violation(encoding_.system(), argument->run, ltl);
   return argument;
 }
 

@@ -40,6 +40,7 @@ class Checker {
 
   std::optional<Reasons> argue(const Formula& ctl, bool wanted);
   std::optional<Argument> refute_invariant(const Formula& atom, bool of_steps);
+  std::optional<Argument> refute_modal(const Formula& modal);
   std::optional<Argument> refute_linear(const Formula& ltl);
   std::optional<Argument> refute_by_tableau(const Formula& ltl);
   std::optional<Argument> realized(const std::optional<Reasons>& reasons, Space& base, Lit always = true_lit,

@@ -30,6 +30,7 @@ class Space {
   [[nodiscard]] const Bdd& universe() const { return universe_; }
   [[nodiscard]] const Bdd& initial() const { return initial_; }
   Bdd satisfying(Expr atom) { return universe_ & diagrams_->build(diagrams_->encoding().predicate(atom)); }
+  [[nodiscard]] Bdd satisfying(const Formula& modal, const fixpoint::Where<Bdd>& where) const;
   Bdd successors(const Bdd& states) { return events_.step(states, true); }
   Bdd predecessors(const Bdd& states) { return predecessors(events_, states); }
   Bdd descendants(const Bdd& states, const Bdd& within);

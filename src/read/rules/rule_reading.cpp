@@ -4,6 +4,7 @@
 
 #include "base/spelling.hpp"
 #include "read/formula_lowering.hpp"
+#include "read/property_parser.hpp"
 #include "read/spellings.hpp"
 
 namespace quia::rules {
@@ -95,26 +96,15 @@ void RuleReading::finish() {
 }
 
 Property RuleReading::read_property(Span text) {
-  Property property{.kind = "ctl", .span = text};
-  try {
-    const Passage passage = preprocessor_.expand(text);
-    TokenStream tokens(passage, formula_grammar());
-    const Syntax* syntax =
-        ExpressionParser(tokens, arena_, [&](std::string_view name) { return names_.declared(name); }).property();
-    if (tokens.at(","))
-      throw InputError(tokens.peek().span, "expected an operator, but found `,`", "join conditions with `&`");
-    if (!tokens.at_end()) tokens.refuse("an operator");
-    property.formula = FormulaLowering(system, [&](const Syntax& atom) {
-      const Expr expr = condition(atom);
-      if (system.expressions[expr].uses_next) throw InputError(atom.span, "`next` belongs to SMV", "use X");
-      return expr;
-    })(*syntax);
-    if (property.formula->has_linear)
-      std::tie(property.question, property.kind) = std::pair(Property::Question::Linear, "ltl");
-  } catch (const InputError& error) {
-    property.error = error.remark();
-  }
-  return property;
+  const auto lower_atom = [this](const Syntax& atom) {
+    const Expr expr = condition(atom);
+    if (system.expressions[expr].uses_next) throw InputError(atom.span, "`next` belongs to SMV", "use X");
+    return expr;
+  };
+  return parsed_property(
+      text, [&] { return preprocessor_.expand(text); }, formula_grammar(), arena_,
+      [&](std::string_view name) { return names_.declared(name); },
+      [this, lower_atom](const Syntax& syntax) { return FormulaLowering(system, lower_atom)(syntax); });
 }
 
 void for_each_line(const Passage& passage, const Grammar& grammar,

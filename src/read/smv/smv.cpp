@@ -8,6 +8,7 @@
 #include "read/smv/assignments.hpp"
 #include "read/smv/grammars.hpp"
 #include "read/smv/instances.hpp"
+#include "read/strengthening.hpp"
 
 namespace quia::smv {
 namespace {
@@ -147,10 +148,12 @@ class SmvReading : public Reading {
       if (scope == nullptr || scope->kind != Entity::Kind::Instance)
         throw InputError(specification.context->span, "this is not a module instance");
       result.instance = scope->name;
-      FormulaLowering lower(system,
-                            [&](const Syntax& atom) { return condition(atom, *scope, "", true, true).condition; });
+      const auto lower = [this, scope](const Syntax& syntax) {
+        return FormulaLowering(
+            system, [&](const Syntax& atom) { return condition(atom, *scope, "", true, true).condition; })(syntax);
+      };
       const std::size_t readings = lowering_.step_readings();
-      result.formula = lower(*specification.formula);
+      lower_property(result, *specification.formula, lower);
       result.on_steps = lowering_.step_readings() > readings;
       if (specification.goal != nullptr) result.goal = lower(*specification.goal);
       classify(result);
@@ -172,7 +175,7 @@ class SmvReading : public Reading {
       const bool linear = !formula.has_quantifier &&
                           (formula.has_linear || property.kind == "psl" || std::ranges::any_of(atoms, of_step));
       property.question = linear ? Question::Linear : Question::Branching;
-      if (property.kind.empty()) property.kind = linear ? "ltl" : "ctl";
+      if (property.kind.empty()) property.kind = linear ? "ltl" : formula.modal != nullptr ? "mu" : "ctl";
     }
     if (property.question == Question::Invariant) {
       if (formula.is_temporal()) throw InputError(property.span, "an INVARSPEC has no temporal operator");

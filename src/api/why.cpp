@@ -1,0 +1,63 @@
+#include "explain/causes/why.hpp"
+
+#include <map>
+
+#include "api/state.hpp"
+#include "base/text.hpp"
+
+namespace quia {
+namespace {
+
+void attempt(Model::State& state, Explanation& told, const std::function<void()>& job) {
+  if (const std::optional<std::string> reason = state.stopped_by(job))
+    std::tie(told.incomplete, told.stopped) = std::pair(*reason, true);
+}
+
+void explain_effect(Model::State& state, const WhyOptions& options, WhyReport& report) {
+  Explanation& told = report.explanations.emplace_back(Explanation{.effect = options.effect});
+  attempt(state, told, [&] {
+    const Property effect = state.sound_property(options.effect, "<effect>");
+    if (effect.question != Property::Question::Branching)
+      throw InputError(effect.span, "an effect is a set of states",
+                       "to explain an LTL property's failure, give it with -p");
+    causes::explain_effect(state.engine(), *effect.formula, options, told);
+  });
+  state.add_new_warnings(report);
+}
+
+void explain_properties(Model::State& state, const Questions& questions, const WhyOptions& options, WhyReport& report) {
+  std::map<std::size_t, std::pair<Property, Answer>> decided;
+  CheckReport checked = state.check(questions, [&](std::size_t place, const Property& property, Answer answer) {
+    decided[place] = {property, std::move(answer)};
+  });
+  static_cast<Messages&>(report) = checked;
+  for (Verdict& verdict : checked.properties)
+    report.explanations.push_back({.verdict = std::move(verdict), .stopped = !checked.has_run});
+  for (const auto& each : decided) {
+    const Property& property = each.second.first;
+    const Answer& answer = each.second.second;
+    if (answer.value || property.formula == nullptr) continue;
+    Explanation& told = report.explanations[each.first];
+    const auto chosen = state.starting_from(property.process);
+    attempt(state, told, [&] {
+      if (!answer.holds)
+        return causes::explain_failure(state.engine(), property, answer.argument.value().run, options, told);
+      state.budget.announce("looking for subformulas that do not matter");
+      for (const Span part : causes::vacuous_parts(state.engine(), property))
+        told.vacuous.emplace_back(without_outer_parentheses(state.sources.text(part)));
+    });
+  }
+}
+
+}  // namespace
+
+WhyReport Model::why(const Questions& questions, const WhyOptions& options) {
+  WhyReport report{{{}, warnings()}};
+  state_->guarded([&] {
+    options.effect.empty() ? explain_properties(*state_, questions, options, report)
+                           : explain_effect(*state_, options, report);
+  });
+  return report;
+}
+
+}  // namespace quia

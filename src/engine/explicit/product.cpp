@@ -1,0 +1,115 @@
+#include "engine/explicit/product.hpp"
+
+namespace quia::enumerated {
+
+Product::Product(const Listing& listing, const Formula& ltl)
+    : listing_(listing), automaton_(listing.system, ltl, listing.budget) {
+  listing.require_whole();
+  for (const Expr atom : automaton_.atoms()) {
+    const Expressions::Node& node = listing.system.expressions[atom];
+    if (node.op != Op::Fires && (node.uses_input || node.uses_next))
+      throw LimitReached("the property reads an input or a next value");
+    truths_.push_back(node.op == Op::Fires ? listing.graph->none() : listing.satisfying(atom));
+  }
+  Sequences letters;
+  std::vector<std::uint32_t> letter(words_for(truths_.size()));
+  for (StateId state = 0; state < listing.graph->size(); ++state) {
+    for (std::size_t atom = 0; atom < truths_.size(); ++atom) set_bit(letter, atom, truths_[atom].has(state));
+    classes_.push_back(letters.add(letter).first);
+  }
+}
+
+const std::vector<Automaton::Transition>& Product::transitions(std::uint32_t memory, StateId state, LabelId label) {
+  const std::array key{memory, classes_[state], label};
+  if (const auto known = transitions_.find(key); known != transitions_.end()) return known->second;
+  std::vector<bool> letter;
+  bool is_mentioned = false;
+  for (const Expr atom : automaton_.atoms()) {
+    const Expressions::Node& node = listing_.system.expressions[atom];
+    const bool fires = node.op == Op::Fires && label != Moment::stutter && listing_.labels[label].event == node.index;
+    letter.push_back(fires || truths_[letter.size()].has(state));
+    is_mentioned |= fires;
+  }
+  auto found = is_mentioned || label == Moment::stutter ? automaton_.transitions(memory, letter)
+                                                        : transitions(memory, state, Moment::stutter);
+  return transitions_[key] = std::move(found);
+}
+
+void Product::explore() {
+  if (!components_.empty()) return;
+  for (const StateId state : listing_.initial) initial_.push_back(pairs_.add(std::array{0U, state}).first);
+  std::map<std::pair<LabelId, std::vector<bool>>, LabelId> labels;
+  for (; graph_.size() < pairs_.size(); graph_.end_state()) {
+    const std::uint32_t memory = pairs_[graph_.size()][0];
+    const StateId state = pairs_[graph_.size()][1];
+    const Arc repeat{Moment::stutter, state};
+    const bool repeats = listing_.graph->out(state).empty() && listing_.system.runs_may_end;
+    for (const Arc arc : repeats ? std::span(&repeat, 1) : listing_.graph->out(state)) {
+      listing_.budget.spend(16);
+      for (const auto& [target, justice] : transitions(memory, state, arc.label)) {
+        const auto [label, fresh] = labels.try_emplace({arc.label, justice}, labels.size());
+        if (fresh) steps_.push_back(label->first);
+        graph_.add({label->second, pairs_.add(std::array{target, arc.state}).first});
+      }
+    }
+  }
+  components_ = graph_.components();
+  // A component is fair if, for each condition, one of its own arcs meets it. The last round asks only for an arc.
+  cycling_ = ~graph_.none();
+  for (std::size_t condition = 0; condition <= automaton_.justice_count(); ++condition) {
+    BitSet meets = graph_.none();
+    for (StateId state = 0; state < graph_.size(); ++state) {
+      for (const Arc arc : graph_.out(state)) {
+        if (components_[arc.state] == components_[state] &&
+            (condition == automaton_.justice_count() || steps_[arc.label].second[condition]))
+          meets.bits.set(components_[state]);
+      }
+    }
+    for (StateId state = 0; state < graph_.size(); ++state) cycling_.bits[state] &= meets.has(components_[state]);
+  }
+}
+
+bool Product::can_accept(std::uint32_t memory, StateId state) {
+  explore();
+  if (live_.bits.empty()) live_ = graph_.closure(cycling_, false, listing_.budget);
+  return live_.has(pairs_.find(std::array{memory, state}).value());
+}
+
+std::optional<Route> Product::violation(bool safety) {
+  explore();
+  BitSet done = graph_.none();
+  for (StateId state = 0; safety && state < graph_.size(); ++state) done.bits[state] = is_done(pairs_[state][0]);
+  const std::optional<Route> stem = graph_.shortest_route(initial_, safety ? done : cycling_, listing_.budget);
+  return stem ? std::optional(projected(safety ? *stem : loop_from(*stem))) : stem;
+}
+
+Route Product::loop_from(Route route) const {
+  const StateId anchor = route.end();
+  route.loop = route.arcs.size();
+  const auto stays = [&](Arc arc) { return components_[arc.state] == components_[anchor]; };
+  const auto go_to = [&](const BitSet& goal) {
+    const StateId from = route.end();
+    std::ranges::copy(graph_.shortest_route({&from, 1}, goal, listing_.budget, stays).value().arcs,
+                      std::back_inserter(route.arcs));
+  };
+  for (std::size_t condition = 0; condition <= automaton_.justice_count(); ++condition) {
+    const auto meets = [&](Arc arc) {
+      return stays(arc) && (condition == automaton_.justice_count() || steps_[arc.label].second[condition]);
+    };
+    if (std::any_of(route.arcs.begin() + static_cast<std::ptrdiff_t>(*route.loop), route.arcs.end(), meets)) continue;
+    BitSet ready = graph_.none();
+    cycling_.for_each([&](StateId state) { ready.bits[state] = std::ranges::any_of(graph_.out(state), meets); });
+    go_to(ready);
+    route.arcs.push_back(*std::ranges::find_if(graph_.out(route.end()), meets));
+  }
+  go_to(graph_.set_of({&anchor, 1}));
+  return route;
+}
+
+Route Product::projected(Route route) const {
+  route.start = pairs_[route.start][1];
+  for (Arc& arc : route.arcs) arc = {steps_[arc.label].first, pairs_[arc.state][1]};
+  return route;
+}
+
+}  // namespace quia::enumerated

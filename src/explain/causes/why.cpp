@@ -1,0 +1,168 @@
+#include "explain/causes/why.hpp"
+
+#include <fmt/core.h>
+
+#include "base/sequences.hpp"
+#include "explain/causes/decomposition.hpp"
+#include "explain/traces.hpp"
+#include "explain/verification.hpp"
+
+namespace quia::causes {
+namespace {
+
+using enumerated::Scope;
+
+constexpr StateId most_listed = 5'000'000;
+
+/// Hands over what was found, however the search ends.
+struct Delivery : Findings {
+  Explanation& told;
+
+  explicit Delivery(Explanation& target) : Findings{std::move(target)}, told(target) {}
+  Delivery(const Delivery&) = delete;
+  Delivery& operator=(const Delivery&) = delete;
+  ~Delivery() { told = std::move(explanation); }
+};
+
+void require_faults(const System& system, const WhyOptions& options, const Findings& found) {
+  for (const std::string& fault : options.faults) {
+    const auto answers = [&](const Event& event) {
+      return event.answers_to(fault) ||
+             (fault.ends_with('*') && event.name.starts_with(fault.substr(0, fault.size() - 1)));
+    };
+    const bool is_known = std::ranges::count(found.known_faults, fault) > 0 ||
+                          std::ranges::any_of(system.events, answers) ||
+                          std::ranges::count(system.variables, fault, &Variable::name) > 0;
+    if (found.explanation.cut_sets && !is_known)
+      throw InputError({}, fmt::format("no event is called `{}`, which --faults names", fault));
+  }
+}
+
+/// Lists the model, or else the part of it that the events of one run to the effect span. `run` gives that run, or
+/// nothing if there is none.
+void survey_and(Engine& engine, const std::vector<Expr>& atoms, Explanation& told,
+                const std::function<std::optional<Run>()>& run,
+                const std::function<void(const Survey&, Extent)>& inquire_in) {
+  constexpr Budget::Work for_all = 1 << 30;
+  constexpr Budget::Work for_a_sample = 1 << 26;
+  Budget& budget = engine.budget();
+  budget.announce("listing states");
+  std::optional<Survey> survey;
+  if (engine.is_small(atoms, most_listed))
+    budget.attempt(engine.system().transitions ? Budget::unlimited : for_all,
+                   [&] { survey = engine.survey(atoms, {}); });
+  budget.announce("looking for causes");
+  if (survey) return inquire_in(*survey, Extent::Whole);
+
+  const std::optional<Run> sample = run();
+  if (!sample) return told.notes.push_back("No run reaches it, so there is nothing to explain.");
+  Scope scope{EventSet(engine.system().events.size()), &sample->moments.front()};
+  for (std::size_t step = 0; step + 1 < sample->moments.size(); ++step) {
+    if (sample->moments[step].event != Moment::stutter) scope.events[sample->moments[step].event] = true;
+  }
+  budget.attempt(for_a_sample, [&] { inquire_in(engine.survey(atoms, scope), Extent::Sample); });
+  told.notes.clear();
+  told.incomplete =
+      told.causes.empty()
+          ? "the model has too many states or choices to list"
+          : "the model is too large to list, so these are only the causes made of the events of one shortest run";
+  if (told.causes.empty() && !told.verdict) told.run = trace_of(engine.system(), *sample);
+}
+
+/// The events that are enabled on a loop, and by which it is left.
+EventNames exits_of(const enumerated::Listing& listing, const BitSet& loop) {
+  EventNames exits;
+  loop.for_each([&](StateId state) {
+    for (const Arc arc : listing.graph->out(state)) {
+      if (!loop.has(arc.state)) exits.push_back(listing.labels[arc.label].name);
+    }
+  });
+  sort_unique(exits);
+  return exits;
+}
+
+}  // namespace
+
+void explain_effect(Engine& engine, const Formula& effect, const WhyOptions& options, Explanation& told) {
+  Delivery found(told);
+  if (std::optional<Findings> joined =
+          options.full || options.projection || options.words ? std::nullopt : by_parts(engine, effect, options)) {
+    joined->explanation.effect = found.explanation.effect;
+    static_cast<Findings&>(found) = std::move(*joined);
+    return require_faults(engine.system(), options, found);
+  }
+  const auto run = [&]() -> std::optional<Run> {
+    System& system = engine.system();
+    Formulas& f = system.formulas;
+    // A run that starts in the effect would show no cause, so those that start outside it go first.
+    for (const Formula* start : {f.negation(&effect), f.truth()}) {
+      const Property never{.formula = f.negation(f.both(start, f.until(Quantifier::Some, f.truth(), &effect)))};
+      engine.plan({&never});
+      const Answer answer = engine.check(never, false);
+      if (!answer.argument) continue;
+      verify(system, answer.argument->run, engine.budget());
+      return answer.argument->run;
+    }
+    if (system.runs_may_end || effect.is_temporal()) return std::nullopt;
+    // CTL passes over the states from which no fair run goes on.
+    const Property invariant{.question = Property::Question::Invariant,
+                             .formula = f.atom(system.expressions.negation(effect.atom))};
+    engine.plan({&invariant});
+    const Answer answer = engine.check(invariant, false);
+    return answer.argument ? std::optional(answer.argument->run) : std::nullopt;
+  };
+  survey_and(engine, atoms_of(effect), found.explanation, run, [&](const Survey& survey, Extent extent) {
+    inquire(survey, arena_of(survey, effect), options, extent, found);
+  });
+  require_faults(engine.system(), options, found);
+}
+
+void explain_failure(Engine& engine, const Property& property, const Run& counterexample, const WhyOptions& options,
+                     Explanation& told) {
+  Delivery found(told);
+  System& system = engine.system();
+  const auto is_unlisted = [&](Expr leaf) {
+    return system.expressions[leaf].op == Op::Next || system.expressions[leaf].uses_input;
+  };
+  if (std::ranges::any_of(property.atoms(), [&](Expr atom) {
+        return std::ranges::any_of(system.expressions.leaves(atom), is_unlisted);
+      })) {
+    found.explanation.incomplete = "causes are not sought for a property that reads an input or a next value";
+    return;
+  }
+  const auto inquire_in = [&](const Survey& survey, Extent extent) {
+    Arena arena = arena_of(survey, system, property, nullptr);
+    found.explanation.effect =
+        arena.is_about_liveness ? "the point of no return, after which the property cannot be met" : "its violation";
+    if (counterexample.loop && !arena.graph->shortest_route(arena.initial, arena.effect, engine.budget())) {
+      BitSet loop = survey.listing->graph->none();
+      for (std::size_t step = *counterexample.loop; step < counterexample.moments.size(); ++step)
+        loop.bits.set(survey.listing->find(counterexample.moments[step]));
+      arena = arena_of(survey, system, property, &loop);
+      found.explanation.effect = "entering the counterexample's loop, which puts off for ever what is owed";
+      if (extent == Extent::Whole) found.explanation.exits = exits_of(*survey.listing, loop);
+    }
+    inquire(survey, arena, options, extent, found);
+  };
+  survey_and(
+      engine, property.atoms(), found.explanation, [&] { return counterexample; }, inquire_in);
+  require_faults(system, options, found);
+}
+
+std::vector<Span> vacuous_parts(Engine& engine, const Property& property) {
+  std::vector<Span> parts;
+  if (!property.strengthen) return parts;
+  property.strengthen([&](Span subformula, const Formula* strengthened) {
+    Property variant = property;
+    variant.formula = strengthened;
+    for (const Expr atom : engine.system().transitions ? std::vector<Expr>{} : variant.atoms())
+      engine.encoding().require_defined(atom);
+    engine.plan({&variant});
+    const bool holds = engine.check(variant, false).holds;
+    if (holds) parts.push_back(subformula);
+    return holds;
+  });
+  return parts;
+}
+
+}  // namespace quia::causes

@@ -1,0 +1,82 @@
+/// A project as the CAAL workbench saves it: JSON, with the processes and the stored checks as texts.
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "read/graphs/graph_reading.hpp"
+
+namespace quia::graphs {
+namespace {
+
+using Json = nlohmann::json;
+
+/// CAAL's formulas have no regular expressions, and so a star starts a comment.
+std::string without_comments(std::string text) {
+  for (std::size_t star = 0; (star = text.find('*', star)) != std::string::npos;)
+    text.erase(star, text.find('\n', star) - star);
+  return text;
+}
+
+Property comparison(const std::string& kind, const Json& options, const std::string& origin, Sources& sources) {
+  using Kind = Likeness::Kind;
+  struct Meaning {
+    Kind kind;
+    bool one_way;
+    const char* words;
+  };
+  static const std::map<std::string, Meaning> meanings{
+      {"Bisimulation", {Kind::Bisimulation, false, "bisimilar to"}},
+      {"Simulation", {Kind::Simulation, true, "simulated by"}},
+      {"SimulationEquivalence", {Kind::Simulation, false, "simulation equivalent to"}},
+      {"TraceInclusion", {Kind::Traces, true, "trace included in"}},
+      {"TraceEquivalence", {Kind::Traces, false, "trace equivalent to"}}};
+  Property property{.question = Property::Question::Alike, .kind = "equivalence"};
+  const auto meaning = meanings.find(kind);
+  if (meaning == meanings.end()) {
+    property.span = sources.add(origin, kind);
+    property.error = {property.span, fmt::format("checks of the kind `{}` are not supported", kind)};
+    return property;
+  }
+  property.process = options.at("firstProcess");
+  property.other_process = options.at("secondProcess");
+  property.likeness = {meaning->second.kind, options.at("type") == "weak", meaning->second.one_way};
+  property.span = sources.add(
+      origin, fmt::format("{} is {} {} {}", property.process, property.likeness.weak ? "weakly" : "strongly",
+                          meaning->second.words, property.other_process));
+  return property;
+}
+
+}  // namespace
+
+std::unique_ptr<Reading> read_caal(Sources& sources, Span file, Budget& budget) {
+  const std::string name = sources.name(file);
+  const Span start{file.source, 0, 0};
+  try {
+    const Json project = Json::parse(sources.text(file));
+    if (project.value("inputMode", "CCS") != "CCS")
+      throw InputError(start, "this project is in timed CCS, which is not supported");
+    std::unique_ptr<Reading> reading = read_ccs(sources, sources.add(name, project.at("ccs")), budget);
+    for (const Json& stored : project.value("properties", Json::array())) {
+      const Json& options = stored.at("options");
+      const std::string origin = fmt::format("<property {} of {}>", reading->properties.size() + 1, name);
+      if (stored.at("className") != "HML") {
+        reading->properties.push_back(comparison(stored.at("className"), options, origin, sources));
+        continue;
+      }
+      const std::string definitions = without_comments(options.value("definitions", ""));
+      const std::string text =
+          definitions + (definitions.empty() ? "" : "\n") + without_comments(options.at("topFormula"));
+      Property& property = reading->properties.emplace_back(reading->read_property(sources.add(origin, text)));
+      property.instance = property.process = options.at("process");
+    }
+    return reading;
+  } catch (const Json::parse_error& error) {
+    const auto at = static_cast<std::uint32_t>(std::clamp<std::size_t>(error.byte, 1, file.end + 1) - 1);
+    throw InputError({file.source, at, at}, "this is not JSON, as CAAL saves it", "name a file of plain CCS .ccs");
+  } catch (const Json::exception& error) {
+    throw InputError(start, "this is not a CAAL project", error.what());
+  }
+}
+
+}  // namespace quia::graphs
