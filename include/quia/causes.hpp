@@ -60,8 +60,8 @@ struct Explanation {
   std::optional<StateSet> already;
   /// A run to the effect, where no cause could be given.
   std::optional<Trace> run;
-  /// Where the effect is to enter a loop: the events that would leave it.
-  EventNames exits;
+  /// Where the effect is to enter a loop: a step by each event that would leave it, over the counterexample's signals.
+  std::vector<Step> exits;
 
   EventNames necessary;
   /// Without the events of one of these sets, the effect is unreachable.
@@ -70,7 +70,7 @@ struct Explanation {
   std::optional<EventSets> cut_sets;
   std::optional<std::vector<EventNames>> words;
   std::optional<StateGraph> projection;
-  /// In full: a run that never meets the effect, and that ends or loops if it can.
+  /// In full: a run that never meets the effect, or failing that one that ends outside it.
   std::optional<Trace> avoiding;
 
   /// Of a property that holds: the subformulas that do not matter.

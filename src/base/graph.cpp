@@ -59,6 +59,12 @@ BitSet Graph::set_of(std::span<const StateId> states) const {
   return set;
 }
 
+BitSet Graph::dead_ends() const {
+  BitSet dead = none();
+  for (StateId state = 0; state < size(); ++state) dead.bits[state] = out(state).empty();
+  return dead;
+}
+
 bool Graph::is_deterministic() const {
   for (StateId state = 0; state < size(); ++state) {
     if (std::ranges::adjacent_find(out(state), {}, &Arc::label) != out(state).end()) return false;

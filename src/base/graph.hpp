@@ -84,6 +84,7 @@ class Graph {
 
   [[nodiscard]] BitSet none() const { return BitSet::none(size()); }
   [[nodiscard]] BitSet set_of(std::span<const StateId> states) const;
+  [[nodiscard]] BitSet dead_ends() const;
   [[nodiscard]] bool is_deterministic() const;
 
   /// The set, and all that arcs which pass the test join to it. With no test, all arcs do.

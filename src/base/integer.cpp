@@ -35,8 +35,9 @@ bool Integer::bit(unsigned index) const { return ((*this >> index).small_ & 1) !
 
 Integer Integer::wrapped(unsigned width, bool is_signed) const {
   const Integer modulus = power_of_two(width);
-  const Integer low = *this & (modulus - 1);
-  return is_signed && low.bit(width - 1) ? low - modulus : low;
+  Integer low = *this & (modulus - 1);
+  if (is_signed && low.bit(width - 1)) return low - modulus;
+  return low;
 }
 
 std::string Integer::to_string() const { return is_small() ? std::to_string(small_) : big_->value.str(); }

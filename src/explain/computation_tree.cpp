@@ -36,6 +36,7 @@ class TreeBuilder {
     Formulas& f = system_.formulas;
     switch (formula.connective) {
       case Connective::Atom: return &formula;
+      case Connective::Modal: throw InputError(formula.span, "a tree is marked by a formula of CTL or LTL");
       case Connective::Not: return f.negation(outermost_path(*formula.left));
       case Connective::And: return f.both(outermost_path(*formula.left), outermost_path(*formula.right));
       case Connective::Or: return f.either(outermost_path(*formula.left), outermost_path(*formula.right));

@@ -87,7 +87,7 @@ class Narrator {
     }
     for (const auto& [claim, until, states] : argument.closures) {
       all.push_back({claim.first, said(*claim.formula, claim.holds), closure_text(*until),
-                     states ? std::optional(state_set_of(system_, *states)) : std::nullopt});
+                     states && states->count != 0 ? std::optional(state_set_of(system_, *states)) : std::nullopt});
     }
     const auto& moments = argument.run.moments;
     const auto end =

@@ -99,7 +99,10 @@ const Syntax* ExpressionParser::enclosed() {
 
 bool ExpressionParser::is_atom(const Token& token) const {
   const Declared declared = token.is_name() && is_declared_ ? is_declared_(token.text) : Declared::No;
-  if (declared == Declared::No) return false;
+  // What is left of a stack of prefixes is no name.
+  const bool in_stack =
+      token.kind == Token::Kind::Name && tokens_.touches() && word_length(tokens_.previous_text()) > 0;
+  if (declared == Declared::No || in_stack) return false;
   const Token after = tokens_.peek_second();
   return after.text == "[" ? declared == Declared::Array : after.text != "{" && !starts_operand(after);
 }

@@ -74,7 +74,7 @@ const Formula* FormulaLowering::temporal(const Syntax& syntax, Quantifier quanti
     return f.both(formula, f.negation(f.until(Quantifier::All, f.truth(), f.atom(false_expr), {}, mode)));
   }
   const Formula* a = lower(syntax[0]);
-  const Formula* b = syntax.operands.size() > 1 ? lower(syntax[1]) : nullptr;
+  const Formula* b = syntax.operands.size() > 1 ? lower(syntax[1]) : a;
   switch (syntax.form) {
     case Form::Yesterday: return f.since(f.truth(), a, Window::one_step());
     case Form::WeakYesterday: return f.negation(f.since(f.truth(), f.negation(a), Window::one_step()));
@@ -102,7 +102,7 @@ const Formula* FormulaLowering::future(const Syntax& syntax, Quantifier quantifi
     return f.negation(until(dual, f.negation(a), f.negation(b), window));
   };
   const Formula* a = lower(syntax[0]);
-  const Formula* b = syntax.operands.size() > 1 ? lower(syntax[1]) : nullptr;
+  const Formula* b = syntax.operands.size() > 1 ? lower(syntax[1]) : a;
   switch (syntax.form) {
     case Form::Next: return until(quantifier, f.truth(), a, Window::one_step());
     case Form::Eventually: return until(quantifier, f.truth(), a, syntax.window);

@@ -152,14 +152,20 @@ const Syntax* ExpressionParser::label() {
   const std::string_view rest = tokens_.rest();
   std::size_t length = 0;
   if (tokens_.peek().kind == Token::Kind::Quoted) {
-    // A label may hold quotes of its own: the last one is that which an operator or a bracket follows.
+    // A label may hold quotes of its own: the last one is that which an operator or a bracket follows, with those
+    // inside in pairs if they can be.
     const auto closes = [&](std::size_t at) {
       const std::string_view next = trimmed(rest.substr(at + 1, 8));
       return next.empty() || next.find_first_of(">]).*+,|&=") == 0 || next.starts_with("⟩") ||
              next.starts_with("or ") || next.starts_with("and ");
     };
-    std::size_t close = rest.find('"', 1);
-    while (close != std::string_view::npos && !closes(close)) close = rest.find('"', close + 1);
+    const auto first_close = [&](bool paired) {
+      std::size_t at = rest.find('"', 1);
+      for (bool even = true; at != std::string_view::npos && !((even || !paired) && closes(at)); even = !even)
+        at = rest.find('"', at + 1);
+      return at;
+    };
+    const std::size_t close = first_close(first_close(true) != std::string_view::npos);
     length = close == std::string_view::npos ? tokens_.peek().text.size() : close + 1;
   } else {
     for (int depth = 0; length < rest.size(); ++length) {

@@ -7,8 +7,8 @@ namespace {
 /// (Kupferman and Vardi, CHARME 1999).
 class Strengthening {
  public:
-  Strengthening(const std::function<const Formula*(const Syntax&)>& lower, const Property::Visit& visit)
-      : lower_(lower), visit_(visit) {}
+  Strengthening(const std::function<const Formula*(const Syntax&)>& lower, const Property::Visit& visit, bool linear)
+      : lower_(lower), visit_(visit), linear_(linear) {}
 
   void under(const Syntax& parent, bool positive) {
     const Form form = parent.form;
@@ -33,6 +33,8 @@ class Strengthening {
       const Syntax* replaced = &copies.back();
       copies.emplace_back(*step->first).operands[step->second] = replaced;
     }
+    // LTL stays LTL, even if only a modality is left of it.
+    copies.back().modal &= !linear_;
     try {
       return visit_(span, lower_(copies.back()));
     } catch (const InputError&) {
@@ -42,6 +44,7 @@ class Strengthening {
 
   const std::function<const Formula*(const Syntax&)>& lower_;
   const Property::Visit& visit_;
+  bool linear_;
   std::vector<std::pair<const Syntax*, std::size_t>> path_;
 };
 
@@ -50,8 +53,8 @@ class Strengthening {
 void lower_property(Property& property, const Syntax& syntax,
                     const std::function<const Formula*(const Syntax&)>& lower) {
   property.formula = lower(syntax);
-  property.strengthen = [&syntax, lower](const Property::Visit& visit) {
-    Strengthening(lower, visit).under(syntax, true);
+  property.strengthen = [&syntax, lower, linear = property.formula->has_linear](const Property::Visit& visit) {
+    Strengthening(lower, visit, linear).under(syntax, true);
   };
 }
 

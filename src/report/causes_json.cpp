@@ -60,7 +60,7 @@ Object& add_explanation(Object& object, const Explanation& told) {
       .array_if_any("notes", told.notes, json_string)
       .if_any("already", told.already, set_json);
   object.if_any("run", told.run, trace_json)
-      .array_if_any("exits", told.exits, json_string)
+      .array_if_any("exits", told.exits, [](const Step& step) { return json_string(step.event); })
       .array_if_any("necessary", told.necessary, json_string);
   if (!told.removals.sets.empty()) object.raw("removals", sets_json(told.removals));
   if (told.words) object.array("words", *told.words, names_json, ", ");

@@ -58,6 +58,7 @@ class Telling {
       lines.resize(most_lines);
       lines.back() += " ...";
     }
+    for (std::string& each : lines) each = style_.full ? each : shortened(each, style_.width * 5 / 4);
     text_ += fmt::format("{}{}\n", lead, fmt::join(lines, "\n" + std::string(lead.size(), ' ')));
   }
 
@@ -91,13 +92,16 @@ class Telling {
 
   void tell(const stories::Family& family, bool at_length) {
     const Cause& cause = told_.causes[family.members.front()];
-    const std::vector<std::size_t> places = stories::shown(cause, style_.full);
+    // A lone cause is told whole if that takes only a few lines.
+    const bool fits =
+        told_.causes.size() == 1 && fmt::formatted_size("{}", fmt::join(cause.events, ", ")) < 3 * style_.width;
+    const std::vector<std::size_t> places = stories::shown(cause, style_.full || fits);
     const bool is_folded = places.size() < cause.events.size();
     text_ += fmt::format("{}{}\n", at_length || !std::exchange(is_brief_, true) ? "\n" : "",
                          layout::inked(family.heading, layout::Ink::Bold, style_));
-    if (cause.from && (at_length || cause.from->exact))
+    if (cause.from && cause.from->description != "TRUE")
       line("  from", layout::paragraph(layout::states_text(*cause.from), 1), " ", 2);
-    line("  run", run_of(cause, places), ", ", at_length ? 6 : 2);
+    line("  run", run_of(cause, places), ", ", at_length ? 16 : 2);
     has_mark_ |= !cause.deciding.empty();
     if (!at_length) return;
     if (cause.words != "1" && !is_folded)
@@ -150,7 +154,12 @@ class Telling {
     if (told_.run && (!told_.verdict || !told_.notes.empty()))
       text_ += "A run that reaches it:\n" + indented(to_text(*told_.run, style_), 2);
     if (has_mark_) text_ += "* decides: it shuts a way out, or makes the effect certain\n";
-    line("Exits never taken", safely(told_.exits));
+    std::vector<std::string> exits;
+    for (const Step& step : told_.exits) {
+      const std::vector<Signal>& signals = told_.verdict->trace->signals;
+      exits.push_back(signals.front().kind == Signal::Kind::State ? on_one_line(step.event) : to_text(step, signals));
+    }
+    line("Exits never taken", exits, ";  ");
     if (told_.causes.size() > 1) line("In every cause", safely(told_.necessary), ", ", 2);
     line("Unreachable without", sets_of(told_.removals), ", ", 2);
     if (told_.cut_sets) {
@@ -165,7 +174,7 @@ class Telling {
       text_ += fmt::format("{} of at most that length:\n", counted(told_.words->size(), "word"));
       for (const EventNames& word : *told_.words) text_ += fmt::format("  {}\n", fmt::join(safely(word), ", "));
     }
-    if (told_.avoiding) text_ += "A run that avoids it:\n" + indented(to_text(*told_.avoiding, style_), 2);
+    if (told_.avoiding) text_ += "A run that ends outside it:\n" + indented(to_text(*told_.avoiding, style_), 2);
     if (!told_.incomplete.empty()) line("The list is incomplete", layout::paragraph(told_.incomplete + ".", 1), " ");
   }
 

@@ -31,7 +31,7 @@ std::vector<std::string> wrapped(const std::vector<std::string>& items, std::str
   for (const std::string& item : items) {
     if (!lines.empty()) lines.back() += separator;
     if (lines.empty() || length_of(lines.back()) + length_of(item) > width) {
-      if (!lines.empty() && lines.back().ends_with(' ')) lines.back().pop_back();
+      while (!lines.empty() && lines.back().ends_with(' ')) lines.back().pop_back();
       lines.emplace_back();
     }
     lines.back() += item;

@@ -17,7 +17,8 @@ TEST(Formats, TextShowsWhatChanged) {
             "   Counterexample: 1 step, the fewest possible\n"
             "   step  go (input)  on     n   s     w\n"
             "   0                 FALSE  -1  idle  18446744073709551615\n"
-            "   1     TRUE        TRUE   1   busy  .                     <- `!on` is false\n");
+            "   1     TRUE        TRUE*  1   busy  .                     <- `!on` is false\n"
+            "   * makes the property fail\n");
 }
 
 TEST(Formats, JsonHoldsWholeStates) {

@@ -5,13 +5,10 @@
 namespace quia::enumerated {
 
 Space::Space(const Listing& listing)
-    : listing_(&listing),
-      graph_(listing.graph.get()),
-      allowed_(listing.system.events.size() + 1, true),
-      stuck_(none()) {
+    : listing_(&listing), graph_(listing.graph.get()), allowed_(listing.system.events.size() + 1, true) {
   listing.require_whole();
   universe_ = graph_->closure(initial(), true, budget());
-  universe_.for_each([&](StateId state) { stuck_.bits[state] = graph_->out(state).empty(); });
+  stuck_ = universe_ & graph_->dead_ends();
 }
 
 BitSet Space::satisfying(const Formula& modal, const fixpoint::Where<Set>& where) const {

@@ -6,10 +6,10 @@ Expr ExpressionOf::operator()(const Bdd& diagram) {
   if (diagram.empty() || diagram.full()) return diagram.full() ? true_expr : false_expr;
   return memoized(done_, diagram, [&] {
     diagrams_.manager().budget().spend(16);
-    const auto [copy, low, high] = diagrams_.manager().split(diagram);
-    const Expr test = test_of(diagrams_.encoding().bits()[diagrams_.bit(copy.variable)]);
-    const Expr then = (*this)(high);
-    return expressions_.ite(test, then, (*this)(low));
+    const dd::Manager::Split top = diagrams_.manager().split(diagram);
+    const Expr test = test_of(diagrams_.encoding().bits()[diagrams_.bit(top.copy.variable)]);
+    const Expr then = (*this)(top.high);
+    return expressions_.ite(test, then, (*this)(top.low));
   });
 }
 

@@ -80,11 +80,14 @@ class Course : public Watcher {
       const Node& node = nodes_[active_[done]];
       if (!node.admits(state)) continue;
       if (node.effect && node.effect->has(state)) return true;
-      for (const std::uint32_t next : node.at_once) {
+      const auto activate = [&](std::uint32_t next) {
         if (std::ranges::count(active_, next) == 0) active_.push_back(next);
-      }
+      };
+      std::ranges::for_each(node.at_once, activate);
+      // A dead end repeats, except for modalities.
+      if (!game_ && node.is_step() && listing_.graph->out(state).empty()) activate(node.after_step);
     }
-    std::erase_if(active_, [&](std::uint32_t id) { return nodes_[id].labels.empty() || !nodes_[id].admits(state); });
+    std::erase_if(active_, [&](std::uint32_t id) { return !nodes_[id].is_step() || !nodes_[id].admits(state); });
     return false;
   }
 
@@ -100,16 +103,16 @@ class Course : public Watcher {
     std::optional<BitSet> effect;
     std::vector<std::uint32_t> at_once;
     std::vector<bool> labels;
-    std::uint32_t after_step = 0;
+    std::uint32_t after_step = no_state;
 
+    [[nodiscard]] bool is_step() const { return after_step != no_state; }
     [[nodiscard]] bool admits(StateId state) const { return !guard || guard->has(state); }
   };
 
   /// An invariant needs none, and its effect can then be undone.
   [[nodiscard]] bool needs_memory() const {
-    const auto is_step = [](const Node& node) { return !node.labels.empty(); };
-    const auto step = std::ranges::find_if(nodes_, is_step);
-    return std::ranges::count_if(nodes_, is_step) != 1 || step->after_step != 0 ||
+    const auto step = std::ranges::find_if(nodes_, &Node::is_step);
+    return std::ranges::count_if(nodes_, &Node::is_step) != 1 || step->after_step != 0 ||
            std::ranges::count(step->labels, false) > 0 ||
            std::ranges::any_of(nodes_, [](const Node& node) { return node.guard.has_value(); });
   }
@@ -134,9 +137,9 @@ class Course : public Watcher {
     const bool waits = is_plain && formula.window == Window{};
     if (is_junction && (formula.connective == Connective::Or) == wanted) {
       node.at_once = {add(*formula.left, wanted), add(*formula.right, wanted)};
-    } else if (is_junction && formula.left->is_temporal() != formula.right->is_temporal()) {
-      node.guard = where(formula.left->is_temporal() ? *formula.right : *formula.left, wanted);
-      node.at_once = {add(formula.left->is_temporal() ? *formula.left : *formula.right, wanted)};
+    } else if (is_junction) {
+      node.guard = where(formula.right->is_temporal() ? *formula.left : *formula.right, wanted);
+      node.at_once = {add(formula.right->is_temporal() ? *formula.right : *formula.left, wanted)};
     } else if (waits && wanted && formula.quantifier == Quantifier::Some) {
       node.at_once = {add(*formula.right, true), add_step(formula, id, true)};
     } else if (waits && !wanted && formula.quantifier == Quantifier::All) {
@@ -283,6 +286,21 @@ Arena arena_of(const Survey& survey, const Formula& effect) {
   return {survey.listing->graph, survey.listing->initial, survey.where(effect)};
 }
 
+const Formula* violation_of(System& system, const Property& property) {
+  bool positive = true;
+  const auto core = [&](const Formula* formula) {
+    for (; formula->connective == Connective::Not; formula = formula->left) positive = !positive;
+    return formula;
+  };
+  const Formula* until = core(property.formula);
+  if (positive || until->connective != Connective::Until || until->quantifier == Quantifier::All ||
+      until->mode != nullptr || until->window != Window{} || !until->left->is_true())
+    return nullptr;
+  const Formula* goal = core(until->right);
+  if (goal->is_temporal() || system.expressions[goal->atom].uses_input) return nullptr;
+  return positive ? system.formulas.atom(system.expressions.negation(goal->atom)) : goal;
+}
+
 Arena arena_of(const Survey& survey, System& system, const Property& property, const BitSet* loop) {
   const Formula& formula = *property.formula;
   Formulas& f = system.formulas;
@@ -291,8 +309,9 @@ Arena arena_of(const Survey& survey, System& system, const Property& property, c
   });
   const bool is_invariant = property.question == Property::Question::Invariant;
   if (is_invariant && !of_steps) return arena_of(survey, *f.atom(system.expressions.negation(formula.atom)));
+  const bool needs_tableau = of_steps || (is_safety(formula) && violation_of(system, property) == nullptr);
   const Formula* branching = property.question == Property::Question::Branching ? &formula
-                             : of_steps                                         ? nullptr
+                             : needs_tableau                                    ? nullptr
                                                                                 : as_ctl(f, formula);
   if (branching != nullptr) return Course(survey, system, loop).arena(*branching);
   const Formula& ltl = is_invariant ? *f.negation(f.until(Quantifier::None, f.truth(), f.negation(&formula))) : formula;

@@ -20,6 +20,9 @@ struct Arena {
 
 Arena arena_of(const Survey& survey, const Formula& effect);
 
+/// For `AG p` or `G p` about states alone, the states that break it; otherwise null.
+const Formula* violation_of(System& system, const Property& property);
+
 /// The effect is that the property has been violated, or can no longer be met. With a `loop`, it is instead that the
 /// run is in one of those states, with something still owed.
 Arena arena_of(const Survey& survey, System& system, const Property& property, const BitSet* loop);

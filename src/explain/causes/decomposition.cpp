@@ -117,7 +117,8 @@ class Decomposition {
     if (formula.connective != Connective::Atom) return parts.insert(of_event_.begin(), of_event_.end());
     for (const Expr leaf : system_.expressions.leaves(formula.atom)) {
       const VariableId id = system_.expressions[leaf].index;
-      if (system_.transitions) add_parts(system_.variables[id].events, parts);
+      if (system_.transitions)
+        add_parts(id == 0 ? EventSet(of_event_.size(), true) : system_.variables[id].events, parts);
       if (!system_.transitions) parts.insert(of_variable_[id]);
     }
   }

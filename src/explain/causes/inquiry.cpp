@@ -91,9 +91,7 @@ class Inquiry {
   }
 
   [[nodiscard]] BitSet lasting(const Graph& graph, const BitSet& states) const {
-    BitSet dead = graph.none();
-    states.for_each([&](StateId state) { dead.bits[state] = graph.out(state).empty(); });
-    return graph.lasting(states, dead, budget_);
+    return graph.lasting(states, graph.dead_ends(), budget_);
   }
 
   StateSet described(std::vector<StateId> states) {
@@ -323,12 +321,15 @@ class Inquiry {
     return graph_of(listing_.system, listing_.excerpt(roots, steps));
   }
 
-  /// It goes on for as long as it can stay out of the effect, and closes a loop as soon as it can.
+  /// A run that never meets the effect and closes a loop as soon as it can; failing that, one that ends outside it.
   Route avoiding() {
     const BitSet safe = lasting(*arena_.graph, ~arena_.effect);
     const auto start = std::ranges::find_if(starts_, [&](StateId state) { return safe.has(state); });
-    Route route{start != starts_.end() ? *start : starts_.front()};
-    for (HashMap<StateId, std::size_t> places; safe.has(route.end()) && !arena_.graph->out(route.end()).empty();) {
+    if (start == starts_.end())
+      return arena_.graph->shortest_route(starts_, arena_.graph->dead_ends() - arena_.effect, budget_)
+          .value_or(Route{starts_.front()});
+    Route route{*start};
+    for (HashMap<StateId, std::size_t> places; !arena_.graph->out(route.end()).empty();) {
       if (!places.try_emplace(route.end(), route.arcs.size()).second) {
         route.loop = places[route.end()];
         break;

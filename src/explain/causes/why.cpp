@@ -38,6 +38,18 @@ void require_faults(const System& system, const WhyOptions& options, const Findi
   }
 }
 
+/// Words, paddings and projections are those of the whole model, so they rule this out.
+bool decomposed(Engine& engine, const Formula& effect, const WhyOptions& options, Findings& found) {
+  std::optional<Findings> joined =
+      options.full || options.projection || options.words ? std::nullopt : by_parts(engine, effect, options);
+  if (!joined) return false;
+  std::tie(joined->explanation.effect, joined->explanation.verdict) =
+      std::tie(found.explanation.effect, found.explanation.verdict);
+  found = std::move(*joined);
+  require_faults(engine.system(), options, found);
+  return true;
+}
+
 /// Lists the model, or else the part of it that the events of one run to the effect span. `run` gives that run, or
 /// nothing if there is none.
 void survey_and(Engine& engine, const std::vector<Expr>& atoms, Explanation& told,
@@ -69,15 +81,22 @@ void survey_and(Engine& engine, const std::vector<Expr>& atoms, Explanation& tol
   if (told.causes.empty() && !told.verdict) told.run = trace_of(engine.system(), *sample);
 }
 
-/// The events that are enabled on a loop, and by which it is left.
-EventNames exits_of(const enumerated::Listing& listing, const BitSet& loop) {
-  EventNames exits;
+/// A step by each label that is enabled on a loop, and leaves it.
+std::vector<Step> exits_of(const enumerated::Listing& listing, const BitSet& loop) {
+  std::vector<Step> exits;
+  HashSet<LabelId> seen;
   loop.for_each([&](StateId state) {
     for (const Arc arc : listing.graph->out(state)) {
-      if (!loop.has(arc.state)) exits.push_back(listing.labels[arc.label].name);
+      if (loop.has(arc.state) || !seen.insert(arc.label).second) continue;
+      const Moment before{listing.values(state), listing.labels[arc.label].event};
+      Step& step = exits.emplace_back(step_between(listing.system, &before, {listing.values(arc.state)}));
+      step.event = listing.labels[arc.label].name;
+      step.inputs.clear();
+      std::erase_if(step.changes, [&](const Step::Setting& each) {
+        return !std::ranges::binary_search(listing.variables, each.signal);
+      });
     }
   });
-  sort_unique(exits);
   return exits;
 }
 
@@ -85,12 +104,7 @@ EventNames exits_of(const enumerated::Listing& listing, const BitSet& loop) {
 
 void explain_effect(Engine& engine, const Formula& effect, const WhyOptions& options, Explanation& told) {
   Delivery found(told);
-  if (std::optional<Findings> joined =
-          options.full || options.projection || options.words ? std::nullopt : by_parts(engine, effect, options)) {
-    joined->explanation.effect = found.explanation.effect;
-    static_cast<Findings&>(found) = std::move(*joined);
-    return require_faults(engine.system(), options, found);
-  }
+  if (decomposed(engine, effect, options, found)) return;
   const auto run = [&]() -> std::optional<Run> {
     System& system = engine.system();
     Formulas& f = system.formulas;
@@ -129,6 +143,10 @@ void explain_failure(Engine& engine, const Property& property, const Run& counte
       })) {
     found.explanation.incomplete = "causes are not sought for a property that reads an input or a next value";
     return;
+  }
+  if (const Formula* effect = violation_of(system, property)) {
+    found.explanation.effect = "its violation";
+    if (decomposed(engine, *effect, options, found)) return;
   }
   const auto inquire_in = [&](const Survey& survey, Extent extent) {
     Arena arena = arena_of(survey, system, property, nullptr);
