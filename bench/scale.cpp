@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/os.h>
 
+#include <cmath>
 #include <filesystem>
 #include <random>
 
@@ -38,12 +39,14 @@ class Scale {
         {"why", saved("parts.ccs", processes), "--effect", each(count, "<h{0}>tt", " and ")});
   }
 
-  void philosophers(int count) {
+  /// A bell that rings once doubles the states.
+  void philosophers(int count, bool bell) {
     const std::string text =
         each(count, "P{0} = 'l{0}.'r{0}.'dl{0}.'dr{0}.P{0};\nF{0} = l{0}.dl{0}.F{0} + r{1}.dr{1}.F{0};\n") +
-        "Table = (" + each(count, "P{0} | F{0}", " | ") + ") \\ {" + each(count, "l{0}, r{0}, dl{0}, dr{0}", ", ") +
-        "};\n";
-    row(fmt::format("`why`, deadlock of {} philosophers in CCS", count), fmt::format("3^{} states", count),
+        "Table = (" + each(count, "P{0} | F{0}", " | ") + (bell ? " | 'ring.0 | ring.0" : "") + ") \\ {ring, " +
+        each(count, "l{0}, r{0}, dl{0}, dr{0}", ", ") + "};\n";
+    row(fmt::format("`why`, deadlock of {} philosophers{} in CCS", count, bell ? " and a bell" : ""),
+        fmt::format("{:.0f} states", std::pow(3, count) * (bell ? 2 : 1)),
         {"why", saved("table.ccs", text), "--effect", "[-]ff"});
   }
 
@@ -91,7 +94,8 @@ int main(int argc, char** argv) {
     fmt::print("| job | size | s | MB |\n| --- | --- | --: | --: |\n");
     Scale scale(argv[1]);
     scale.components(30);
-    for (const int count : {9, 11, 12, 13}) scale.philosophers(count);
+    for (const auto& [count, bell] : {std::pair(9, false), {11, false}, {12, false}, {12, true}, {13, false}})
+      scale.philosophers(count, bell);
     for (const unsigned transitions : {1'000'000, 10'000'000}) scale.random_graph(transitions);
     return EXIT_SUCCESS;
   } catch (const std::exception& error) {

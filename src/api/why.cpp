@@ -41,7 +41,7 @@ void explain_properties(Model::State& state, const Questions& questions, const W
     const auto chosen = state.starting_from(property.process);
     attempt(state, told, [&] {
       if (!answer.holds)
-        return causes::explain_failure(state.engine(), property, answer.argument.value().run, options, told);
+        return causes::explain_failure(state.engine(), property, answer.argument.value(), options, told);
       state.budget.announce("looking for subformulas that do not matter");
       for (const Span part : causes::vacuous_parts(state.engine(), property))
         told.vacuous.emplace_back(without_outer_parentheses(state.sources.text(part)));

@@ -5,7 +5,7 @@
 
 namespace quia {
 
-Graph::Graph(StateId size, std::vector<Arc> arcs, std::vector<StateId> sources)
+Graph::Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources)
     : starts_(std::size_t{size} + 1), arcs_(std::move(arcs)) {
   for (const StateId source : sources) ++starts_[source];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -43,7 +43,7 @@ std::span<const Arc> Graph::out(StateId state, LabelId label) const {
 }
 
 void Graph::reverse() const {
-  std::vector<std::uint32_t> starts(starts_.size());
+  LargeVector<std::uint32_t> starts(starts_.size());
   for (const Arc arc : arcs_) ++starts[arc.state];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   in_arcs_.resize(arcs_.size());
@@ -73,7 +73,7 @@ bool Graph::is_deterministic() const {
 }
 
 BitSet Graph::closure(BitSet states, bool forward, Budget& budget, const Follows& follows) const {
-  std::vector<StateId> queue;
+  LargeVector<StateId> queue;
   states.for_each([&](StateId state) { queue.push_back(state); });
   for (std::size_t done = 0; done < queue.size(); ++done) {
     budget.spend(4);
@@ -87,7 +87,7 @@ BitSet Graph::closure(BitSet states, bool forward, Budget& budget, const Follows
 }
 
 BitSet Graph::lasting(BitSet states, const BitSet& restful, Budget& budget, const Follows& follows) const {
-  std::vector<std::uint32_t> ways_on(size());
+  LargeVector<std::uint32_t> ways_on(size());
   std::vector<StateId> doomed;
   states.for_each([&](StateId state) {
     ways_on[state] = restful.has(state) ? 1 : 0;
@@ -105,9 +105,9 @@ BitSet Graph::lasting(BitSet states, const BitSet& restful, Budget& budget, cons
   return states;
 }
 
-std::vector<StateId> Graph::distances_to(const BitSet& goal, Budget& budget) const {
-  std::vector<StateId> distances(size(), no_state);
-  std::vector<StateId> queue;
+LargeVector<StateId> Graph::distances_to(const BitSet& goal, Budget& budget) const {
+  LargeVector<StateId> distances(size(), no_state);
+  LargeVector<StateId> queue;
   goal.for_each([&](StateId state) { distances[queue.emplace_back(state)] = 0; });
   for (std::size_t done = 0; done < queue.size(); ++done) {
     budget.spend(4);
@@ -126,7 +126,7 @@ std::optional<Route> Graph::shortest_route(std::span<const StateId> from, const 
     StateId parent;
   };
   BitSet seen = set_of(from);
-  std::vector<Visit> queue;
+  LargeVector<Visit> queue;
   for (const StateId state : from) queue.push_back({{0, state}, no_state});
   for (StateId done = 0; done < queue.size(); ++done) {
     budget.spend(4);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/budget.hpp"
+#include "base/pages.hpp"
 
 namespace quia {
 
@@ -49,7 +50,7 @@ struct BitSet {
 /// A path or a lasso in a graph.
 struct Route {
   StateId start = 0;
-  std::vector<Arc> arcs;
+  LargeVector<Arc> arcs;
   /// The position, from 0 for the start, to which the last arc returns.
   std::optional<std::size_t> loop;
 
@@ -64,7 +65,7 @@ class Graph {
 
   Graph() = default;
   /// From arcs in any order, each with its source. They are sorted in place.
-  Graph(StateId size, std::vector<Arc> arcs, std::vector<StateId> sources);
+  Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources);
 
   void add(Arc arc) { arcs_.push_back(arc); }
   /// The arcs added since the last call become those of the next state, sorted and without repeats.
@@ -92,7 +93,7 @@ class Graph {
   /// The states of the set that can stay in it for ever, by arcs that pass the test or by resting in `restful`.
   [[nodiscard]] BitSet lasting(BitSet states, const BitSet& restful, Budget& budget, const Follows& follows = {}) const;
   /// The fewest steps from each state to the goal, or no_state.
-  [[nodiscard]] std::vector<StateId> distances_to(const BitSet& goal, Budget& budget) const;
+  [[nodiscard]] LargeVector<StateId> distances_to(const BitSet& goal, Budget& budget) const;
   [[nodiscard]] std::optional<Route> shortest_route(std::span<const StateId> from, const BitSet& goal, Budget& budget,
                                                     const Follows& follows = {}) const;
   /// Numbers the strongly connected components so that no arc leads to a higher one (Tarjan, 1972).
@@ -101,10 +102,10 @@ class Graph {
  private:
   void reverse() const;
 
-  std::vector<std::uint32_t> starts_{0};
-  std::vector<Arc> arcs_;
-  mutable std::vector<std::uint32_t> in_starts_;
-  mutable std::vector<Arc> in_arcs_;
+  LargeVector<std::uint32_t> starts_{0};
+  LargeVector<Arc> arcs_;
+  mutable LargeVector<std::uint32_t> in_starts_;
+  mutable LargeVector<Arc> in_arcs_;
 };
 
 }  // namespace quia

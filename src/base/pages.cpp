@@ -28,9 +28,10 @@ std::size_t Pages::address_limit() {
   return limit.rlim_cur;
 }
 
-void Pages::prefer_huge() const {
+void prefer_huge([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
-  madvise(mapping_, bytes_, MADV_HUGEPAGE);
+  if (bytes >= 2 * huge_page && std::align(huge_page, huge_page, start, bytes) != nullptr)
+    madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 #endif
 }
 

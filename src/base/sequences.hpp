@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/pages.hpp"
+
 namespace quia {
 
 /// Numbers sequences of words in the order in which they are first seen: the visited set of every explicit search.
@@ -48,8 +50,8 @@ class Sequences {
 
  private:
   struct Pool {
-    std::vector<std::uint32_t> words;
-    std::vector<std::size_t> starts{0};
+    LargeVector<std::uint32_t> words;
+    LargeVector<std::size_t> starts{0};
 
     [[nodiscard]] Words at(std::uint32_t number) const {
       return {words.data() + starts[number], starts[number + 1] - starts[number]};
@@ -90,7 +92,7 @@ class Sequences {
   }
 
   std::unique_ptr<Pool> pool_ = std::make_unique<Pool>();
-  boost::unordered_flat_set<Key, boost::hash<Key>, Equal> table_{0, {}, Equal{pool_.get()}};
+  boost::unordered_flat_set<Key, boost::hash<Key>, Equal, HugeAllocator<Key>> table_{0, {}, Equal{pool_.get()}};
 };
 
 /// Bits packed into words, as a part of a sequence.

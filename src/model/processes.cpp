@@ -253,8 +253,8 @@ std::vector<std::uint32_t> Processes::independent_parts(StateId state) {
   // Channels are joined if one operand of the outermost compositions uses both. Tau counts as a channel, the first.
   const auto place = [](LabelId label) { return label == tau ? 0 : channel_of(label) + 1; };
   const Graph graph = uses(true);
-  std::vector<Arc> ties;
-  std::vector<StateId> sources;
+  LargeVector<Arc> ties;
+  LargeVector<StateId> sources;
   for (std::vector<Term> pending{state}; !pending.empty();) {
     const Term term = pending.back();
     pending.pop_back();

@@ -152,8 +152,8 @@ std::string to_aut(const StateGraph& graph) {
     throw Error({.message = "an .aut file has one initial state, and this graph has several",
                  .hint = "choose one with --init"});
   std::vector<std::string> labels;
-  std::vector<Arc> arcs;
-  std::vector<StateId> sources;
+  LargeVector<Arc> arcs;
+  LargeVector<StateId> sources;
   for (const StateGraph::Edge& edge : graph.edges) {
     for (const std::string& event : edge.events) {
       arcs.push_back({static_cast<LabelId>(labels.size()), static_cast<StateId>(edge.to)});

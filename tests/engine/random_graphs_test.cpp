@@ -209,7 +209,8 @@ TEST(RandomGraphs, CtlAndLtlAgreeWithDiagrams) {
       for (Model* each : {&model, &rules}) {
         const Explanation told = each->why(questions).explanations.at(0);
         ASSERT_FALSE(told.stopped) << told.incomplete;
-        for (const std::string& note : told.notes) ASSERT_THAT(note, Not(HasSubstr("No run reaches")));
+        for (const std::string& note : told.notes)
+          ASSERT_THAT(note, Not(HasSubstr(branching ? "No run reaches" : "not of a kind")));
       }
     }
   }

@@ -68,9 +68,21 @@ Game::Game(const Listing& listing, const Modal& modal, Id root, const fixpoint::
       }
     }
     if (decided.empty()) continue;
-    for (const Id node : block) depths_[node].resize(graph_.size());
-    solve(decided, 1);
-    for (const Id node : block) depths_[node] = {};
+    const auto has = [&](Modal::Kind kind) {
+      return std::ranges::any_of(block, [&](Id node) { return modal[node].kind == kind; });
+    };
+    if (has(Modal::Kind::Least) && has(Modal::Kind::Greatest)) {
+      for (const Id node : block) depths_[node].resize(graph_.size());
+      solve(decided, 1);
+      for (const Id node : block) depths_[node] = {};
+    } else {
+      concede(decided, has(Modal::Kind::Greatest) ? Player::Prover : Player::Refuter);
+    }
+    // Inside the block nothing is left to decide.
+    std::erase_if(decided, [&](Position each) {
+      return std::ranges::all_of(parents_[each.node],
+                                 [&](Id parent) { return std::ranges::binary_search(block, parent); });
+    });
     spread(decided, is_open, [](Position) {});
   }
 }
@@ -93,6 +105,19 @@ void Game::seed(Id node, const fixpoint::Where<BitSet>& where, bool assumed, Pos
     winners_[node][state] = holds ? Player::Prover : Player::Refuter;
     decided.push_back({node, state});
   }
+}
+
+/// Every endless play in the region is the winner's, who therefore only has to stay in it.
+void Game::concede(const Positions& region, Player winner) {
+  for (const Position each : region) {
+    listing_.budget.spend(2);
+    if (owner(each.node) != winner) continue;
+    for_successors(each, [&](Position next, LabelId) {
+      if (winners_[next.node][next.state] == Player::Nobody)
+        moves_[each.node][each.state] = modal_[each.node].is_step() ? next.state : next.node;
+    });
+  }
+  for (const Position each : region) winners_[each.node][each.state] = winner;
 }
 
 /// The targets, and all from which the player can force a play into them. They are taken out of the region.

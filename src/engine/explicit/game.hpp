@@ -33,7 +33,7 @@ class Game {
     [[nodiscard]] std::uint64_t key() const { return std::uint64_t{node} << 32 | state; }
   };
 
-  using Positions = std::vector<Position>;
+  using Positions = LargeVector<Position>;
 
   static Player other(Player player) { return player == Player::Prover ? Player::Refuter : Player::Prover; }
   [[nodiscard]] Player owner(Id node) const { return modal_[node].is_universal() ? Player::Refuter : Player::Prover; }
@@ -45,6 +45,7 @@ class Game {
   void spread(Positions& decided, const IsOpen& is_open, const Settle& settle);
 
   void seed(Id node, const fixpoint::Where<BitSet>& where, bool assumed, Positions& decided);
+  void concede(const Positions& region, Player winner);
   void solve(Positions region, std::uint32_t depth);
   Positions attract(Positions targets, Player player, Positions& region, std::uint32_t depth);
   [[nodiscard]] std::vector<std::pair<Position, LabelId>> onward(Position from) const;
@@ -56,11 +57,11 @@ class Game {
   // Each of these is by node, and then by label or by state.
   std::vector<std::vector<Id>> parents_;
   std::vector<std::vector<bool>> labels_;
-  std::vector<std::vector<Player>> winners_;
+  std::vector<LargeVector<Player>> winners_;
   /// The owner's move, as a state or a node, where the owner wins. Until then, the moves that are not yet lost.
-  std::vector<std::vector<std::uint32_t>> moves_;
+  std::vector<LargeVector<std::uint32_t>> moves_;
   /// How deep the recursion is whose subgame holds the position.
-  std::vector<std::vector<std::uint32_t>> depths_;
+  std::vector<LargeVector<std::uint32_t>> depths_;
 };
 
 }  // namespace quia::enumerated

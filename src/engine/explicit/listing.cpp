@@ -91,8 +91,8 @@ class GraphListing : public Listing {
     graph = std::make_shared<Graph>(std::move(found));
   }
 
-  std::vector<StateId> origins_;  // empty if the graph is the model's own
-  std::vector<StateId> numbers_;
+  LargeVector<StateId> origins_;  // empty if the graph is the model's own
+  LargeVector<StateId> numbers_;
 };
 
 }  // namespace

@@ -85,7 +85,9 @@ class Course : public Watcher {
       };
       std::ranges::for_each(node.at_once, activate);
       // A dead end repeats, except for modalities.
-      if (!game_ && node.is_step() && listing_.graph->out(state).empty()) activate(node.after_step);
+      const auto is_allowed = [&](Arc arc) { return node.labels[arc.label]; };
+      if (!game_ && node.is_step() && std::ranges::none_of(listing_.graph->out(state), is_allowed))
+        activate(node.after_step);
     }
     std::erase_if(active_, [&](std::uint32_t id) { return !nodes_[id].is_step() || !nodes_[id].admits(state); });
     return false;

@@ -73,8 +73,8 @@ class Decomposition {
   /// Rules are joined by the variables that they read or write, unless those never change.
   void find_parts() {
     const auto count = static_cast<StateId>(system_.events.size());
-    std::vector<Arc> ties;
-    std::vector<StateId> sources;
+    LargeVector<Arc> ties;
+    LargeVector<StateId> sources;
     for (StateId event = 0; event < count; ++event) {
       const auto tie = [&](VariableId id) {
         if (system_.variables[id].role == Variable::Role::Frozen) return;

@@ -67,7 +67,7 @@ EventSets removal_sets(const Arena& arena, std::span<const StateId> starts, cons
 /// Each set of faults, the smallest first, spreads over the states that no subset of it has reached.
 EventSets cut_sets(const Arena& arena, std::span<const StateId> starts, const Naming& faults, Budget& budget) {
   EventSets found;
-  const std::vector<StateId> distances = arena.graph->distances_to(arena.effect, budget);
+  const LargeVector<StateId> distances = arena.graph->distances_to(arena.effect, budget);
   std::map<EventNames, std::vector<StateId>, SmallerFirst> waiting{{{}, {starts.begin(), starts.end()}}};
   std::vector<EventNames> done;
   std::vector<std::vector<std::uint32_t>> reached_by(arena.graph->size());

@@ -17,7 +17,7 @@ struct Language {
   /// Where every run of the word ends outside the effect.
   BitSet outside;
   /// To an accepting state.
-  std::vector<StateId> distances;
+  LargeVector<StateId> distances;
   /// A shortest word that can end both inside and outside the effect, with the initial state as its start.
   std::optional<Route> doubtful;
 

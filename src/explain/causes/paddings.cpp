@@ -111,8 +111,8 @@ Paddings::Paddings(const std::vector<LabelId>& word, const Language& language, S
                    Budget& budget)
     : size_(word.size()), names_(names), budget_(budget) {
   constexpr std::size_t most_arcs = 50'000;
-  std::vector<Arc> arcs;
-  std::vector<StateId> sources;
+  LargeVector<Arc> arcs;
+  LargeVector<StateId> sources;
   std::vector<bool> expanded;
   std::vector<StateId> layer{nodes_.add(std::array{0U, start}).first};
   for (std::size_t inserted = 0; !layer.empty(); ++inserted) {

@@ -199,10 +199,12 @@ std::optional<std::vector<LabelId>> next_cause(const Language& language, StateId
   Progress progress;
   for (const Story& story : known) progress.add(story);
   const std::size_t width = progress.words();
-  std::vector<Visit> visits{{{0, start}, 0, no_state, no_state}};
-  Row rows(width);
+  LargeVector<Visit> visits{{{0, start}, 0, no_state, no_state}};
+  LargeVector<std::uint32_t> rows(width);
   const auto row_of = [&](std::uint32_t visit) { return Sequences::Words(rows).subspan(visit * width, width); };
-  HashMap<StateId, std::uint32_t> latest{{start, 0}};
+  boost::unordered_flat_map<StateId, std::uint32_t, boost::hash<StateId>, std::equal_to<>,
+                            HugeAllocator<std::pair<const StateId, std::uint32_t>>>
+      latest{{start, 0}};
   std::map<std::uint32_t, std::vector<std::uint32_t>> waiting{{language.distances[start], {0}}};
   for (Row row(width); !waiting.empty();) {
     const std::uint32_t at = waiting.begin()->second.back();

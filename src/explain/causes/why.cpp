@@ -81,6 +81,14 @@ void survey_and(Engine& engine, const std::vector<Expr>& atoms, Explanation& tol
   if (told.causes.empty() && !told.verdict) told.run = trace_of(engine.system(), *sample);
 }
 
+void add_loops(const Argument& argument, const enumerated::Listing& listing, BitSet& states) {
+  const Run& run = argument.run;
+  for (std::size_t step = run.loop.value_or(run.moments.size()); step < run.moments.size(); ++step) {
+    if (const StateId state = listing.find(run.moments[step]); state != no_state) states.bits.set(state);
+  }
+  for (const auto& [claim, branch] : argument.branches) add_loops(branch, listing, states);
+}
+
 /// A step by each label that is enabled on a loop, and leaves it.
 std::vector<Step> exits_of(const enumerated::Listing& listing, const BitSet& loop) {
   std::vector<Step> exits;
@@ -131,8 +139,8 @@ void explain_effect(Engine& engine, const Formula& effect, const WhyOptions& opt
   require_faults(engine.system(), options, found);
 }
 
-void explain_failure(Engine& engine, const Property& property, const Run& counterexample, const WhyOptions& options,
-                     Explanation& told) {
+void explain_failure(Engine& engine, const Property& property, const Argument& counterexample,
+                     const WhyOptions& options, Explanation& told) {
   Delivery found(told);
   System& system = engine.system();
   const auto is_unlisted = [&](Expr leaf) {
@@ -152,18 +160,24 @@ void explain_failure(Engine& engine, const Property& property, const Run& counte
     Arena arena = arena_of(survey, system, property, nullptr);
     found.explanation.effect =
         arena.is_about_liveness ? "the point of no return, after which the property cannot be met" : "its violation";
-    if (counterexample.loop && !arena.graph->shortest_route(arena.initial, arena.effect, engine.budget())) {
+    const auto is_reachable = [&] {
+      return arena.graph->shortest_route(arena.initial, arena.effect, engine.budget()).has_value();
+    };
+    if (!is_reachable()) {
       BitSet loop = survey.listing->graph->none();
-      for (std::size_t step = *counterexample.loop; step < counterexample.moments.size(); ++step)
-        loop.bits.set(survey.listing->find(counterexample.moments[step]));
+      add_loops(counterexample, *survey.listing, loop);
       arena = arena_of(survey, system, property, &loop);
       found.explanation.effect = "entering the counterexample's loop, which puts off for ever what is owed";
+      if (!is_reachable()) {
+        found.explanation.effect.clear();
+        return found.explanation.notes.push_back("The failure is not of a kind that events on one run bring about.");
+      }
       if (extent == Extent::Whole) found.explanation.exits = exits_of(*survey.listing, loop);
     }
     inquire(survey, arena, options, extent, found);
   };
   survey_and(
-      engine, property.atoms(), found.explanation, [&] { return counterexample; }, inquire_in);
+      engine, property.atoms(), found.explanation, [&] { return counterexample.run; }, inquire_in);
   require_faults(system, options, found);
 }
 

@@ -188,8 +188,8 @@ std::uint32_t Bisimulation::rounds_to_part(StateId a, StateId b) const {
 Graph quotient(const Graph& graph, std::vector<StateId>& classes, LabelId idle) {
   HashMap<StateId, StateId> numbers;
   for (StateId& each : classes) each = numbers.try_emplace(each, numbers.size()).first->second;
-  std::vector<Arc> arcs;
-  std::vector<StateId> sources;
+  LargeVector<Arc> arcs;
+  LargeVector<StateId> sources;
   for (StateId state = 0; state < graph.size(); ++state) {
     for (const Arc arc : graph.out(state)) {
       if (arc.label == idle && classes[arc.state] == classes[state]) continue;

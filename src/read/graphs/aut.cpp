@@ -156,8 +156,8 @@ class AutReader {
   Span header_;
   std::size_t declared_ = 0;
   StateId highest_ = 0;
-  std::vector<Arc> arcs_;
-  std::vector<StateId> from_;
+  LargeVector<Arc> arcs_;
+  LargeVector<StateId> from_;
   std::deque<std::string> texts_;
   boost::unordered_flat_map<std::string_view, LabelId, std::hash<std::string_view>> labels_;
   LabelledGraph graph_;

@@ -88,8 +88,8 @@ LabelledGraph parse_dot(Sources& sources, Span file) {
     states.emplace(node, states.size());
     stored.names.emplace_back(agnameof(node));
   }
-  std::vector<Arc> arcs;
-  std::vector<StateId> from;
+  LargeVector<Arc> arcs;
+  LargeVector<StateId> from;
   HashSet<StateId> initial;
   HashMap<std::string, LabelId> labels;
   for (Agnode_t* node = agfstnode(dot.get()); node != nullptr; node = agnxtnode(dot.get(), node)) {
