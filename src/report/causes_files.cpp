@@ -83,9 +83,9 @@ std::string to_dot(const Explanation& explanation) {
                                                : "The causes",
                               explanation.verdict ? "the failure of " + explanation.verdict->text : explanation.effect),
                   false);
-  // Graphviz places the last cluster leftmost.
-  for (std::size_t i = std::min(families.size(), most_drawn); i-- > 0;)
-    text += cause_dot(explanation.causes[families[i].members.front()], i, families[i].heading);
+  for (std::size_t i = 0; i < std::min(families.size(), most_drawn); ++i)
+    text += cause_dot(explanation.causes[families[i].members.front()], i,
+                      families[i].heading + (families[i].members.size() > 1 ? ". This is the first." : ""));
   return text + "}\n";
 }
 
