@@ -174,7 +174,15 @@ class Commands {
     } catch (const Error& error) {
       report.errors.push_back(error.diagnostic());
     }
-    if (options_.command == Options::Command::Draw && report.errors.empty()) return saved(report);
+    if (options_.command == Options::Command::Draw && report.errors.empty()) {
+      for (const Explanation& told : report.explanations) {
+        if (!told.incomplete.empty())
+          report.warnings.push_back({.message = "the causes are incomplete: " + told.incomplete});
+        for (const std::string& note : told.notes) report.warnings.push_back({.message = note});
+      }
+      saved(report);
+      return std::ranges::any_of(report.explanations, &Explanation::stopped) ? Status::Undecided : Status::Fine;
+    }
     finish(report, options_.json ? to_json(report)
                                  : to_text(report, style_) + (options_.output.empty() || !report.errors.empty()
                                                                   ? ""

@@ -107,9 +107,23 @@ void add_causes(CLI::App& app, WhyOptions& why) {
   app.add_option("--effect", why.effect, "What to explain: a formula that holds in some states")
       ->excludes("-p", "-n")
       ->option_text("FORMULA");
-  app.add_option("--faults", why.faults,
-                 "The fault events, for cut sets and a fault tree; `fail*` names all that start so")
-      ->delimiter(',')
+  // A comma between brackets is part of a label.
+  const auto add_faults = [&](const std::vector<std::string>& lists) {
+    for (const std::string& list : lists) {
+      why.faults.emplace_back();
+      for (int depth = 0; const char byte : list) {
+        depth += byte == '(' || byte == '[' || byte == '{' ? 1 : byte == ')' || byte == ']' || byte == '}' ? -1 : 0;
+        if (byte == ',' && depth == 0)
+          why.faults.emplace_back();
+        else
+          why.faults.back() += byte;
+      }
+    }
+    for (std::string& fault : why.faults) CLI::detail::trim(fault);
+    std::erase(why.faults, "");
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--faults", add_faults, "The faults, for cut sets and a fault tree; `fail*` names all that start so")
       ->allow_extra_args(false)
       ->option_text("NAME,NAME");
   app.add_option("--max-causes", why.most_causes, "Stop after this many (50)")

@@ -89,7 +89,7 @@ struct WhyOptions {
   std::size_t most_removals = 10;
   /// Lists the causes of at most this many events one by one.
   std::optional<std::size_t> words;
-  /// The fault events. A name that ends in `*` stands for all that start so.
+  /// Events, or conditions on states and inputs. A name that ends in `*` stands for all that start so.
   std::vector<std::string> faults;
   /// Whether to give each cause's paddings whole, and a run that avoids the effect.
   bool full = false;

@@ -75,7 +75,8 @@ void Model::State::require_defined(Property& property) {
 }
 
 std::shared_ptr<void> Model::State::starting_from(const std::string& process) const {
-  const std::string before = std::exchange(system().process, process.empty() ? system().process : process);
+  const std::string before = system().process;
+  if (!process.empty()) system().process = process;
   return {nullptr, [this, before](void*) { system().process = before; }};
 }
 
@@ -85,7 +86,7 @@ Lts Model::State::behaviour() {
   return lts_of(*engine().survey(std::nullopt, {}).listing);
 }
 
-void Model::State::add_new_warnings(Messages& messages) {
+void Model::State::add_new_warnings(Messages& messages) const {
   for (const Remark& warning : std::exchange(reading->warnings, {})) messages.warnings.push_back(located(warning));
 }
 

@@ -29,7 +29,7 @@ struct Model::State {
   /// Throws LimitReached if the states are too many to list.
   Lts behaviour();
   /// Adds the warnings that reading properties has given since the last call.
-  void add_new_warnings(Messages& messages);
+  void add_new_warnings(Messages& messages) const;
   /// Leaves the error in the property, if one of its atoms can be undefined.
   void require_defined(Property& property);
   /// Throws InputError if it cannot be read, or can be undefined.

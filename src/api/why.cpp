@@ -13,7 +13,7 @@ void attempt(Model::State& state, Explanation& told, const std::function<void()>
     std::tie(told.incomplete, told.stopped) = std::pair(*reason, true);
 }
 
-void explain_effect(Model::State& state, const WhyOptions& options, WhyReport& report) {
+void explain_effect(Model::State& state, const causes::Request& options, WhyReport& report) {
   Explanation& told = report.explanations.emplace_back(Explanation{.effect = options.effect});
   attempt(state, told, [&] {
     const Property effect = state.sound_property(options.effect, "<effect>");
@@ -25,7 +25,8 @@ void explain_effect(Model::State& state, const WhyOptions& options, WhyReport& r
   state.add_new_warnings(report);
 }
 
-void explain_properties(Model::State& state, const Questions& questions, const WhyOptions& options, WhyReport& report) {
+void explain_properties(Model::State& state, const Questions& questions, const causes::Request& options,
+                        WhyReport& report) {
   std::map<std::size_t, std::pair<Property, Answer>> decided;
   CheckReport checked = state.check(questions, [&](std::size_t place, const Property& property, Answer answer) {
     decided[place] = {property, std::move(answer)};
@@ -54,9 +55,19 @@ void explain_properties(Model::State& state, const Questions& questions, const W
 WhyReport Model::why(const Questions& questions, const WhyOptions& options) {
   WhyReport report{{{}, warnings()}};
   state_->guarded([&] {
-    options.effect.empty() ? explain_properties(*state_, questions, options, report)
-                           : explain_effect(*state_, options, report);
+    const causes::Request request(options, state_->system(), [&](const std::string& text) {
+      const Expr condition = state_->condition(text, "<fault>");
+      state_->engine().encoding().require_defined(condition);
+      return condition;
+    });
+    options.effect.empty() ? explain_properties(*state_, questions, request, report)
+                           : explain_effect(*state_, request, report);
   });
+  for (Explanation& told : report.explanations) {
+    if (options.faults.empty() || told.cut_sets || told.incomplete.empty()) continue;
+    told.incomplete += "; there are no cut sets either";
+    told.stopped = true;
+  }
   return report;
 }
 

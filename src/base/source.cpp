@@ -10,6 +10,9 @@ namespace quia {
 Span Sources::add(std::string name, std::string text) {
   if (text.size() >= std::numeric_limits<std::uint32_t>::max()) throw InputError({}, name + " is larger than 4 GB");
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  // A carriage return alone ends a line too.
+  for (std::size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at)
+    text[at] = text[at + 1] == '\n' ? '\r' : '\n';
   const Span whole{static_cast<std::uint32_t>(texts_.size()), 0, static_cast<std::uint32_t>(text.size())};
   texts_.push_back({std::move(name), std::move(text)});
   return whole;

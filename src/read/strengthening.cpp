@@ -12,15 +12,17 @@ class Strengthening {
 
   void under(const Syntax& parent, bool positive) {
     const Form form = parent.form;
-    const bool is_monotone = (form >= Form::Not && form <= Form::Or) || form == Form::Implies || form >= Form::Box;
-    const bool is_modality = form >= Form::Box && form <= Form::WeakDiamond;
-    for (std::size_t index = is_modality ? 1 : 0; is_monotone && index < parent.operands.size(); ++index) {
+    const bool is_monotone = (form >= Form::Not && form <= Form::Or) || form == Form::Implies || form >= Form::Sequence;
+    for (std::size_t index = 0; is_monotone && index < parent.operands.size(); ++index) {
       const Syntax& operand = parent[index];
       if (operand.form == Form::True || operand.form == Form::False || operand.form == Form::Recursion) continue;
-      const bool flips = form == Form::Not || (index == 0 && (form == Form::Implies || form == Form::LeadsTo));
-      const bool is_definition = form == Form::Equations && index + 1 < parent.operands.size();
+      const bool flips = form == Form::Not || (index == 0 && (form == Form::Implies || form == Form::LeadsTo ||
+                                                              form == Form::Box || form == Form::WeakBox));
+      // No constant can stand for a definition, or for a regular expression.
+      const bool is_fixed = (form == Form::Equations && index + 1 < parent.operands.size()) ||
+                            (operand.form >= Form::Sequence && operand.form <= Form::Plus);
       path_.emplace_back(&parent, index);
-      if (form == Form::Quantified || is_definition || !offer(operand.span, positive != flips))
+      if (form == Form::Quantified || is_fixed || !offer(operand.span, positive != flips))
         under(operand, positive != flips);
       path_.pop_back();
     }
@@ -28,7 +30,8 @@ class Strengthening {
 
  private:
   bool offer(Span span, bool positive) {
-    std::deque<Syntax> copies{Syntax{.form = positive ? Form::False : Form::True, .span = span}};
+    std::deque<Syntax> copies{
+        Syntax{.form = positive ? Form::False : Form::True, .text = positive ? "False" : "True", .span = span}};
     for (auto step = path_.rbegin(); step != path_.rend(); ++step) {
       const Syntax* replaced = &copies.back();
       copies.emplace_back(*step->first).operands[step->second] = replaced;

@@ -20,6 +20,7 @@ class Telling {
   std::string text() {
     constexpr std::size_t most_told = 4;
     constexpr std::size_t most_named = 10;
+    if (told_.verdict && told_.verdict->kind == "equivalence") return {};
     if (told_.verdict && told_.verdict->result == Result::Holds) return vacuity();
     if (!told_.effect.empty()) text_ = fmt::format("Effect: {}\n", on_one_line(told_.effect));
     if (told_.already)

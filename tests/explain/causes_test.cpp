@@ -119,6 +119,7 @@ TEST(Causes, OfALargeModelAreSomeTrueOnes) {
   const Explanation told = causes_of(Model::from_text("m.bnet", text), "goal");
   EXPECT_THAT(runs(told), ElementsAre("goal"));
   EXPECT_THAT(told.incomplete, HasSubstr("too large"));
+  EXPECT_THAT(told.causes[0].from->description, HasSubstr("x0+ & x1+"));
 }
 
 TEST(Causes, AnSmvEventNamesTheInputsAndChoicesThatMatter) {
@@ -171,6 +172,30 @@ TEST(Causes, Vacuity) {
   EXPECT_THAT(vacuous("G (!give -> X (give | ask))"), ElementsAre("ask"));
   EXPECT_THAT(vacuous("G (give -> X !give)"), ElementsAre());
   EXPECT_THAT(failure_of(ccs("P = a.P + (b.c.0) \\ {b};"), "[true*.b]<c>true").vacuous, ElementsAre("<c>true"));
+  EXPECT_THAT(failure_of(ccs("P = a.P + (b.c.0) \\ {b};"), "[true*.b.a]false").vacuous, ElementsAre("a"));
+}
+
+TEST(Causes, FaultsInSmvAreConditions) {
+  const auto cut_sets = [](const std::string& body, const std::vector<std::string>& faults) {
+    const WhyReport report = smv("VAR bad : boolean; INIT !bad; INVARSPEC !bad; " + body).why({}, {.faults = faults});
+    std::string text;
+    for (const EventNames& set : report.explanations.at(0).cut_sets.value().sets)
+      text += fmt::format("{{{}}}", fmt::join(set, ","));
+    return text;
+  };
+  const std::string inputs = "IVAR fa : boolean; fb : boolean; ASSIGN next(bad) := ";
+  EXPECT_EQ(cut_sets(inputs + "fa | fb;", {"fa", "fb"}), "{fa}{fb}");
+  EXPECT_EQ(cut_sets(inputs + "fa xor fb;", {"f*"}), "{fa}{fb}");
+  EXPECT_EQ(cut_sets(inputs + "fa & fb;", {"f*"}), "{fa,fb}");
+  EXPECT_EQ(cut_sets(inputs + "fa | !fb;", {"f*"}), "{}");
+  EXPECT_EQ(cut_sets("IVAR f : {none, pump, valve}; ASSIGN next(bad) := f != none;", {"f=pump", "f = valve"}),
+            "{f = valve}{f=pump}");
+  EXPECT_EQ(cut_sets("FROZENVAR fa : boolean; VAR fb : boolean; ASSIGN next(bad) := fa & fb;", {"fa", "fb"}),
+            "{fa,fb}");
+  EXPECT_EQ(cut_sets("VAR fa : boolean; DEFINE broken := !fa; ASSIGN next(bad) := broken;", {"broken"}), "{broken}");
+  // No one input stands for the others that do the same.
+  EXPECT_THAT(runs(failure_of(smv("VAR bad : boolean; INIT !bad; " + inputs + "fa xor fb;"), "G !bad")),
+              ElementsAre("step(bad = TRUE)*"));
 }
 
 TEST(Causes, ScramFindsTheSameCutSets) {

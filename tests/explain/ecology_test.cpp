@@ -91,5 +91,19 @@ TEST(Influences, HaveSigns) {
   EXPECT_EQ(edges("m.rr", "A+: a\nB+: b\nC+: c\nconstraints:\nC- >> A-\nrules:\nA+ >> B-"), "A-B C+A ");
 }
 
+/// Pommereau, Thomas and Gaucherel (PNSE 2022): the colony is lost, is safe, or may go either way.
+TEST(Ecology, TheTermitesSplitInThree) {
+  const std::string path = QUIA_ROOT "/../shared/corpus/rr/pnse22/termites_pnse22.rr";
+  if (!std::filesystem::exists(path)) GTEST_SKIP() << "the public models are not beside the project";
+  const StatesReport report = Model::load(path).states({}, {.cuts = {{"AG ~(Rp | Wk | Sd)"}, {"AG (Rp | Wk | Sd)"}}});
+  std::vector<std::string> counts;
+  for (const ComponentGraph::Node& node : report.components->nodes) counts.push_back(node.states.count);
+  EXPECT_THAT(counts, testing::UnorderedElementsAre("16", "11", "15"));
+}
+
+TEST(Ecology, ACarriageReturnAloneEndsALine) {
+  EXPECT_EQ(Model::from_text("m.rr", "# old\rv:\r a-: x\rrules:\r a- >> a+\r").states().reachable, "2");
+}
+
 }  // namespace
 }  // namespace quia::test

@@ -58,6 +58,16 @@ TEST(Ccs, Meaning) {
   EXPECT_EQ(Model::from_text("m.ccs", "C = a.b.C; P = C | C | C;").states().reachable, "5");
 }
 
+TEST(Ccs, TheChosenProcessIsTheOneChecked) {
+  EXPECT_EQ(answers("m.ccs", "P = a.Q; Q = b.0; R = c.0;", {"<a>tt", "<b>tt", "AG !a", "F b"}, "Q"), "FTTT");
+  EXPECT_EQ(Model::from_text("m.ccs", "P = a.Q; Q = b.0;", {.process = "Q"})
+                .why({.texts = {"[-]ff"}})
+                .explanations.at(0)
+                .causes.at(0)
+                .events,
+            EventNames{"b"});
+}
+
 TEST(Ccs, InfinitelyManyStates) {
   Model model = Model::from_text("m.ccs", "P = up.(P | down.0);", {.limits = {.seconds = 1}});
   EXPECT_EQ(

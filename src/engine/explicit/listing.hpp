@@ -12,8 +12,8 @@ namespace quia::enumerated {
 struct Label {
   std::uint32_t event;
   std::string name;
-  /// What else a user may call it by.
-  std::vector<std::string> aliases;
+  /// Whether it meets each of the scope's observed conditions.
+  std::vector<bool> observed;
 };
 
 /// Which states to list.
@@ -26,6 +26,8 @@ struct Scope {
   const Moment* start = nullptr;
   /// Past this many, states are left open.
   StateId most_states = most_ever;
+  /// Conditions on steps, which labels must tell apart.
+  std::vector<Expr> observed;
 
   [[nodiscard]] bool allows(std::size_t event) const { return events.empty() || events[event]; }
 };

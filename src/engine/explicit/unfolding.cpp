@@ -18,7 +18,7 @@ class Unfolding::Explorer {
         bits_(encoding_.bits()),
         row_(words_for(owner.bits_.size())) {
     for (std::uint32_t event = 0; event < machine.actions.size(); ++event) {
-      if (scope.allows(event)) movers_.push_back(mover(event, machine.actions[event]));
+      if (scope.allows(event)) movers_.push_back(mover(event, machine.actions[event], scope.observed));
     }
     const Lit starts = circuit_.all(machine.initial);
     values_.emplace(circuit_);
@@ -34,16 +34,19 @@ class Unfolding::Explorer {
   }
 
  private:
-  /// An input, or a variable whose next value may be chosen.
+  /// What a label may name: an input, or the next value of a variable.
   struct Choice {
     VariableId variable;
     Bits code;
+    /// Whether the value follows from the others.
+    bool is_result;
   };
 
   struct Mover {
     std::uint32_t event;
     std::vector<std::pair<std::size_t, Lit>> writes;  // by place in a state
     std::vector<Choice> choices;
+    std::vector<Lit> observed;
     Choices ways;
     LabelId plain = no_state;
   };
@@ -51,12 +54,10 @@ class Unfolding::Explorer {
   /// The code of each choice, negative where it does not matter.
   using Codes = std::vector<std::int64_t>;
 
-  struct Outcome {
-    Codes sample;
-    Codes shared;
-  };
+  /// Where a step leads, and what is observed of it.
+  using Outcome = std::pair<StateId, std::vector<bool>>;
 
-  Mover mover(std::uint32_t event, const Action& action) {
+  Mover mover(std::uint32_t event, const Action& action, const std::vector<Expr>& conditions_observed) {
     Substitution resolved(circuit_);
     std::vector<Lit> conditions;
     HashSet<BitId> settled;
@@ -79,21 +80,28 @@ class Unfolding::Explorer {
       chosen.push_back(bits_[id].variable);
     }
     const std::size_t needed = leaves.size();
+    std::vector<Lit> observed;
+    for (const Expr each : conditions_observed)
+      observed.push_back(outputs.emplace_back(resolved(encoding_.under(event, encoding_.predicate(each)))));
     for (const Lit lit : circuit_.cone(outputs)) {
       if (!circuit_.is_leaf(lit) || !bits_[bit_of(circuit_.gate(lit).label)].is_input) continue;
       leaves.push_back(lit.positive());
       chosen.push_back(bits_[bit_of(circuit_.gate(lit).label)].variable);
     }
     sort_unique(chosen);
+    std::vector<VariableId> named = chosen;
+    for (std::size_t i = 0; leaves.size() > needed && i < action.writes.size(); ++i)
+      named.push_back(bits_[action.writes[i]].variable);
+    sort_unique(named);
     std::vector<Choice> choices;
-    for (const VariableId id : chosen) {
-      if (encoding_.code(id).size() > 62) throw LimitReached("a choice is too wide to list");
-      Choice& choice = choices.emplace_back(Choice{id});
+    for (const VariableId id : named) {
+      if (encoding_.code(id).size() > 62) continue;  // too wide to name
+      Choice& choice = choices.emplace_back(Choice{id, {}, !std::ranges::binary_search(chosen, id)});
       for (const Lit lit : encoding_.code(id)) choice.code.push_back(after(lit));
       if (!owner_.system.variables[id].is_input())
         outputs.insert(outputs.end(), choice.code.begin(), choice.code.end());
     }
-    return {event, std::move(writes), std::move(choices),
+    return {event, std::move(writes), std::move(choices), std::move(observed),
             Choices(circuit_, condition, std::move(outputs), std::move(leaves), needed)};
   }
 
@@ -117,8 +125,8 @@ class Unfolding::Explorer {
       for (const auto& [place, value] : mover->writes) set_bit(row_, place, (*values_)[value] == 1);
       owner_.budget.spend(16);
       const StateId next = owner_.states_.add(row_).first;
-      if (!mover->choices.empty()) return note_choices(*mover, next);
-      if (mover->plain == no_state) mover->plain = label(*mover, {});
+      if (!mover->choices.empty() || !mover->observed.empty()) return note_choices(*mover, next);
+      if (mover->plain == no_state) mover->plain = label(*mover, {}, {});
       graph_.add({mover->plain, next});
     };
     for (Mover& each : movers_) {
@@ -129,51 +137,64 @@ class Unfolding::Explorer {
   }
 
   void note_choices(const Mover& mover, StateId next) {
-    Outcome found;
+    Codes found;
     for (const Choice& choice : mover.choices) {
       std::int64_t code = 0;
-      for (std::size_t weight = 0; weight < choice.code.size(); ++weight)
-        code |= std::int64_t{(*values_)[choice.code[weight]] == 1 ? 1 : 0} << weight;
-      const bool known =
-          std::ranges::none_of(choice.code, [&](Lit lit) { return (*values_)[lit] == Ternary::unknown; });
-      found.sample.push_back(code);
-      found.shared.push_back(known ? code : -1);
+      for (std::size_t weight = 0; weight < choice.code.size() && code >= 0; ++weight) {
+        const std::uint8_t value = (*values_)[choice.code[weight]];
+        code = value == Ternary::unknown ? -1 : code | std::int64_t{value} << weight;
+      }
+      found.push_back(code);
     }
-    Codes& shared = outcomes_.try_emplace(next, found).first->second.shared;
-    for (std::size_t i = 0; i < shared.size(); ++i) shared[i] = shared[i] == found.shared[i] ? shared[i] : -1;
-    owner_.budget.spend(64);
+    Outcome outcome{next, {}};
+    for (const Lit lit : mover.observed) outcome.second.push_back((*values_)[lit] == 1);
+    Codes& shared = outcomes_.try_emplace(std::move(outcome), found).first->second;
+    for (std::size_t i = 0; i < shared.size(); ++i) shared[i] = shared[i] == found[i] ? shared[i] : -1;
+    owner_.budget.spend(64 + 4 * found.size());
   }
 
-  /// A label names what all ways to its state share, and some way to another does not.
-  void add_outcomes(const Mover& mover) {
-    for (std::size_t i = 0; i < mover.choices.size(); ++i) {
-      const std::int64_t first = outcomes_.begin()->second.shared[i];
-      if (std::ranges::any_of(outcomes_, [&](const auto& each) { return each.second.shared[i] != first; })) continue;
-      for (auto& [next, outcome] : outcomes_) outcome.shared[i] = -1;
+  /// Whether the inputs and choices that each outcome needs rule out all the others.
+  [[nodiscard]] bool are_told_apart(const Mover& mover) const {
+    constexpr std::size_t most_compared = 64;
+    for (auto first = outcomes_.begin(); first != outcomes_.end() && outcomes_.size() <= most_compared; ++first) {
+      for (auto second = outcomes_.begin(); second != first; ++second) {
+        bool differ = false;
+        for (std::size_t i = 0; i < mover.choices.size(); ++i)
+          differ |= !mover.choices[i].is_result && std::min(first->second[i], second->second[i]) >= 0 &&
+                    first->second[i] != second->second[i];
+        if (!differ) return false;
+      }
     }
-    std::map<Codes, int> uses;
-    for (const auto& [next, outcome] : outcomes_) ++uses[outcome.shared];
-    const bool distinct = uses.size() == outcomes_.size();
-    for (const auto& [next, outcome] : outcomes_)
-      graph_.add({label(mover, distinct ? outcome.shared : outcome.sample), next});
+    return outcomes_.size() <= most_compared;
+  }
+
+  /// A label names what all ways to its outcome share, and some way to another does not. Where unlike inputs have one
+  /// outcome, that takes their results too.
+  void add_outcomes(const Mover& mover) {
+    const bool needs_results = !are_told_apart(mover);
+    for (std::size_t i = 0; i < mover.choices.size(); ++i) {
+      const std::int64_t first = outcomes_.begin()->second[i];
+      const bool varies = std::ranges::any_of(outcomes_, [&](const auto& each) { return each.second[i] != first; });
+      for (auto& [outcome, codes] : outcomes_)
+        codes[i] = varies && (needs_results || !mover.choices[i].is_result) ? codes[i] : -1;
+    }
+    for (const auto& [outcome, codes] : outcomes_) graph_.add({label(mover, codes, outcome.second), outcome.first});
     outcomes_.clear();
   }
 
-  LabelId label(const Mover& mover, const Codes& codes) {
-    const auto [known, fresh] = labels_.try_emplace({mover.event, codes}, owner_.labels.size());
+  LabelId label(const Mover& mover, const Codes& codes, const std::vector<bool>& observed) {
+    const auto [known, fresh] = labels_.try_emplace({mover.event, codes, observed}, owner_.labels.size());
     if (!fresh) return known->second;
     const System& system = owner_.system;
-    const Event& event = system.events[mover.event];
-    Label label{mover.event, system.event_name(mover.event), event.tags};
-    label.aliases.insert(label.aliases.end(), {event.name, event.family});
+    Label label{mover.event, system.event_name(mover.event), observed};
     std::vector<std::string> settings;
     Lit duty = encoding_.fires(mover.event);
+    for (std::size_t i = 0; i < observed.size(); ++i) duty = circuit_.both(duty, mover.observed[i] ^ !observed[i]);
     for (std::size_t i = 0; i < codes.size(); ++i) {
       if (codes[i] < 0) continue;
       const Variable& variable = system.variables[mover.choices[i].variable];
-      label.aliases.push_back(settings.emplace_back(
-          variable.name + " = " + system.text(variable.domain.type(), variable.domain.value_at(codes[i]))));
-      if (variable.domain.type().sort == Sort::Boolean && codes[i] == 1) label.aliases.push_back(variable.name);
+      settings.push_back(variable.name + " = " +
+                         system.text(variable.domain.type(), variable.domain.value_at(codes[i])));
       for (std::size_t weight = 0; variable.is_input() && weight < mover.choices[i].code.size(); ++weight)
         duty = circuit_.both(duty, mover.choices[i].code[weight] ^ ((codes[i] >> weight & 1) == 0));
     }
@@ -192,8 +213,8 @@ class Unfolding::Explorer {
   std::vector<Mover> movers_;
   std::optional<Ternary> values_;
   std::vector<std::uint32_t> row_;
-  std::map<StateId, Outcome> outcomes_;
-  HashMap<std::pair<std::uint32_t, Codes>, LabelId> labels_;
+  std::map<Outcome, Codes> outcomes_;  // what all ways to each share
+  std::map<std::tuple<std::uint32_t, Codes, std::vector<bool>>, LabelId> labels_;
   Graph graph_;
 };
 

@@ -41,8 +41,7 @@ Cause shuffled(Cause a, const Cause& b) {
 
 class Decomposition {
  public:
-  Decomposition(Engine& engine, const WhyOptions& options)
-      : engine_(engine), system_(engine.system()), options_(options) {
+  Decomposition(Engine& engine, const Request& options) : engine_(engine), system_(engine.system()), options_(options) {
     if (system_.transitions) {
       of_event_ = system_.transitions->independent_parts(system_.initial_state());
     } else if (system_.runs_may_end && system_.always.constraints.empty() && system_.every_step.empty()) {
@@ -200,15 +199,14 @@ class Decomposition {
   [[nodiscard]] Findings joined(const Findings& a, const Findings& b, bool conjunction) const {
     const Explanation& first = a.explanation;
     const Explanation& second = b.explanation;
-    Findings both{.is_reachable = conjunction ? a.is_reachable && b.is_reachable : a.is_reachable || b.is_reachable,
-                  .known_faults = a.known_faults};
-    both.known_faults.insert(both.known_faults.end(), b.known_faults.begin(), b.known_faults.end());
+    Findings both{.is_reachable = conjunction ? a.is_reachable && b.is_reachable : a.is_reachable || b.is_reachable};
+
     Explanation& told = both.explanation;
     if (first.cut_sets) told.cut_sets = combined(*first.cut_sets, *second.cut_sets, conjunction, most_cut_sets);
     if (!both.is_reachable) return both;
     if (!conjunction && (holds_at_once(a) || holds_at_once(b) || !a.is_reachable || !b.is_reachable)) {
       Findings alone = holds_at_once(a) || !b.is_reachable ? a : b;
-      std::tie(alone.known_faults, alone.explanation.cut_sets) = std::tie(both.known_faults, told.cut_sets);
+      alone.explanation.cut_sets = told.cut_sets;
       return alone;
     }
     told.incomplete = first.incomplete.empty() ? second.incomplete : first.incomplete;
@@ -263,14 +261,14 @@ class Decomposition {
 
   Engine& engine_;
   System& system_;
-  const WhyOptions& options_;
+  const Request& options_;
   std::vector<std::uint32_t> of_event_;
   std::vector<std::uint32_t> of_variable_;
 };
 
 }  // namespace
 
-std::optional<Findings> by_parts(Engine& engine, const Formula& effect, const WhyOptions& options) {
+std::optional<Findings> by_parts(Engine& engine, const Formula& effect, const Request& options) {
   return Decomposition(engine, options).explain(effect);
 }
 

@@ -65,10 +65,16 @@ EventSets removal_sets(const Arena& arena, std::span<const StateId> starts, cons
 }
 
 /// Each set of faults, the smallest first, spreads over the states that no subset of it has reached.
-EventSets cut_sets(const Arena& arena, std::span<const StateId> starts, const Naming& faults, Budget& budget) {
+EventSets cut_sets(const Arena& arena, std::span<const StateId> starts, const Naming& by_label, const Naming& by_state,
+                   Budget& budget) {
   EventSets found;
   const LargeVector<StateId> distances = arena.graph->distances_to(arena.effect, budget);
-  std::map<EventNames, std::vector<StateId>, SmallerFirst> waiting{{{}, {starts.begin(), starts.end()}}};
+  std::map<EventNames, std::vector<StateId>, SmallerFirst> waiting;
+  const EventNames none;
+  const auto faults_in = [&](StateId state) -> const EventNames& {
+    return by_state.empty() ? none : by_state[arena.origin(state)];
+  };
+  for (const StateId start : starts) waiting[faults_in(start)].push_back(start);
   std::vector<EventNames> done;
   std::vector<std::vector<std::uint32_t>> reached_by(arena.graph->size());
   for (; !waiting.empty() && found.sets.size() < most_cut_sets; waiting.erase(waiting.begin())) {
@@ -85,8 +91,11 @@ EventSets cut_sets(const Arena& arena, std::span<const StateId> starts, const Na
           }))
         continue;
       reached_by[state].push_back(static_cast<std::uint32_t>(done.size() - 1));
-      for (const Arc arc : arena.graph->out(state))
-        (faults[arc.label].empty() ? pending : waiting[united(set, faults[arc.label])]).push_back(arc.state);
+      for (const Arc arc : arena.graph->out(state)) {
+        const bool is_plain = by_label[arc.label].empty() && faults_in(arc.state).empty();
+        (is_plain ? pending : waiting[united(united(set, by_label[arc.label]), faults_in(arc.state))])
+            .push_back(arc.state);
+      }
     }
     if (!pending.empty()) found.sets.push_back(set);
   }

@@ -24,7 +24,7 @@ constexpr std::size_t most_words = 1'000'000;
 
 class Inquiry {
  public:
-  Inquiry(const Survey& survey, const Arena& arena, const WhyOptions& options, Extent extent, Findings& findings)
+  Inquiry(const Survey& survey, const Arena& arena, const Request& options, Extent extent, Findings& findings)
       : survey_(survey),
         listing_(*survey.listing),
         budget_(listing_.budget),
@@ -58,7 +58,7 @@ class Inquiry {
     if (!way && !starts_.empty())
       told_.notes.emplace_back(already.empty() ? "No run reaches it, so there is nothing to explain."
                                                : "No other initial state reaches it.");
-    find_cut_sets(starts_.empty() ? already : starts_);
+    find_cut_sets(arena_.initial);
     if (options_.projection) told_.projection = projection();
     if (!way) return;
 
@@ -252,7 +252,8 @@ class Inquiry {
     told_.run->steps[choice.value() + 1].notes.emplace_back("the same event can also lead elsewhere");
     told_.notes.push_back(fmt::format(
         "It can happen, but no events make sure of it. After {}, it hangs on which way {} goes, at step {}.",
-        fmt::join(events, ", "), events[*choice], *choice + 1));
+        events.size() > 10 ? counted(events.size(), "event") : fmt::to_string(fmt::join(events, ", ")), events[*choice],
+        *choice + 1));
   }
 
   void find_necessary() {
@@ -274,22 +275,22 @@ class Inquiry {
 
   void find_cut_sets(const std::vector<StateId>& starts) {
     if (options_.faults.empty() || extent_ == Extent::Sample) return;
-    Naming faults;
-    for (const enumerated::Label& label : listing_.labels) {
-      EventNames calls = label.aliases;
-      calls.insert(calls.begin(), label.name);
-      EventNames& own = faults.emplace_back();
-      for (const std::string& fault : options_.faults) {
-        const std::string_view stem = std::string_view(fault).substr(0, fault.size() - 1);
-        const auto call = std::ranges::find_if(calls, [&](const std::string& each) {
-          return each == fault || (fault.ends_with('*') && each.starts_with(stem));
-        });
-        if (call == calls.end()) continue;
-        own.push_back(*call);
-        findings_.known_faults.push_back(fault);
+    Naming by_label(listing_.labels.size());
+    Naming by_state(options_.conditions.empty() ? 0 : listing_.graph->size());
+    for (const Fault& fault : options_.resolved) {
+      const std::size_t observed =
+          std::ranges::find(options_.step_conditions, fault.condition) - options_.step_conditions.begin();
+      if (fault.events.empty() && observed == options_.step_conditions.size()) {
+        listing_.satisfying(fault.condition).for_each([&](StateId state) { by_state[state].push_back(fault.name); });
+        continue;
+      }
+      for (LabelId id = 0; id < by_label.size(); ++id) {
+        const enumerated::Label& label = listing_.labels[id];
+        if (fault.events.empty() ? label.observed[observed] : fault.events[label.event])
+          by_label[id].push_back(fault.name);
       }
     }
-    told_.cut_sets = cut_sets(arena_, starts, faults, budget_);
+    told_.cut_sets = cut_sets(arena_, starts, by_label, by_state, budget_);
   }
 
   StateGraph projection() {
@@ -318,7 +319,9 @@ class Inquiry {
     if (roots.empty() && !listing_.initial.empty()) roots = {listing_.initial.front()};
     sort_unique(roots);
     sort_unique(steps);
-    return graph_of(listing_.system, listing_.excerpt(roots, steps));
+    Excerpt part = listing_.excerpt(roots, steps);
+    for (std::size_t i = 0; i < steps.size(); ++i) part.edges[i].label = names_[steps[i].second.label];
+    return graph_of(listing_.system, part);
   }
 
   /// A run that never meets the effect and closes a loop as soon as it can; failing that, one that ends outside it.
@@ -345,7 +348,7 @@ class Inquiry {
   const enumerated::Listing& listing_;
   Budget& budget_;
   const Arena& arena_;
-  const WhyOptions& options_;
+  const Request& options_;
   Extent extent_;
   Findings& findings_;
   Explanation& told_;
@@ -359,7 +362,7 @@ class Inquiry {
 
 }  // namespace
 
-void inquire(const Survey& survey, const Arena& arena, const WhyOptions& options, Extent extent, Findings& findings) {
+void inquire(const Survey& survey, const Arena& arena, const Request& options, Extent extent, Findings& findings) {
   Inquiry(survey, arena, options, extent, findings).run();
 }
 

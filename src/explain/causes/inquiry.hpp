@@ -1,7 +1,7 @@
 #pragma once
 
 #include "explain/causes/arena.hpp"
-#include "quia/model.hpp"
+#include "explain/causes/request.hpp"
 
 namespace quia::causes {
 
@@ -12,8 +12,6 @@ struct Findings {
   std::vector<std::vector<std::uint32_t>> events;
   bool is_reachable = false;
   bool is_deterministic = true;
-  /// The fault names that some label answers to.
-  EventNames known_faults;
 };
 
 /// How much of the model a survey holds.
@@ -26,6 +24,6 @@ enum class Extent : std::uint8_t {
 };
 
 /// Fills in the causes of an arena's effect, and all that hangs on them. If a limit ends that, what was found stays.
-void inquire(const Survey& survey, const Arena& arena, const WhyOptions& options, Extent extent, Findings& findings);
+void inquire(const Survey& survey, const Arena& arena, const Request& options, Extent extent, Findings& findings);
 
 }  // namespace quia::causes

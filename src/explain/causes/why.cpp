@@ -4,6 +4,8 @@
 
 #include "base/sequences.hpp"
 #include "explain/causes/decomposition.hpp"
+#include "explain/narration.hpp"
+#include "explain/simulator.hpp"
 #include "explain/traces.hpp"
 #include "explain/verification.hpp"
 
@@ -24,45 +26,32 @@ struct Delivery : Findings {
   ~Delivery() { told = std::move(explanation); }
 };
 
-void require_faults(const System& system, const WhyOptions& options, const Findings& found) {
-  for (const std::string& fault : options.faults) {
-    const auto answers = [&](const Event& event) {
-      return event.answers_to(fault) ||
-             (fault.ends_with('*') && event.name.starts_with(fault.substr(0, fault.size() - 1)));
-    };
-    const bool is_known = std::ranges::count(found.known_faults, fault) > 0 ||
-                          std::ranges::any_of(system.events, answers) ||
-                          std::ranges::count(system.variables, fault, &Variable::name) > 0;
-    if (found.explanation.cut_sets && !is_known)
-      throw InputError({}, fmt::format("no event is called `{}`, which --faults names", fault));
-  }
-}
-
 /// Words, paddings and projections are those of the whole model, so they rule this out.
-bool decomposed(Engine& engine, const Formula& effect, const WhyOptions& options, Findings& found) {
-  std::optional<Findings> joined =
-      options.full || options.projection || options.words ? std::nullopt : by_parts(engine, effect, options);
+bool decomposed(Engine& engine, const Formula& effect, const Request& options, Findings& found) {
+  std::optional<Findings> joined = options.full || options.projection || options.words || !options.conditions.empty()
+                                       ? std::nullopt
+                                       : by_parts(engine, effect, options);
   if (!joined) return false;
   std::tie(joined->explanation.effect, joined->explanation.verdict) =
       std::tie(found.explanation.effect, found.explanation.verdict);
   found = std::move(*joined);
-  require_faults(engine.system(), options, found);
   return true;
 }
 
 /// Lists the model, or else the part of it that the events of one run to the effect span. `run` gives that run, or
 /// nothing if there is none.
-void survey_and(Engine& engine, const std::vector<Expr>& atoms, Explanation& told,
+void survey_and(Engine& engine, std::vector<Expr> atoms, const Request& request, Explanation& told,
                 const std::function<std::optional<Run>()>& run,
                 const std::function<void(const Survey&, Extent)>& inquire_in) {
   constexpr Budget::Work for_all = 1 << 30;
   constexpr Budget::Work for_a_sample = 1 << 26;
   Budget& budget = engine.budget();
+  atoms.insert(atoms.end(), request.conditions.begin(), request.conditions.end());
   budget.announce("listing states");
   std::optional<Survey> survey;
   if (engine.is_small(atoms, most_listed))
     budget.attempt(engine.system().transitions ? Budget::unlimited : for_all,
-                   [&] { survey = engine.survey(atoms, {}); });
+                   [&] { survey = engine.survey(atoms, {.observed = request.step_conditions}); });
   budget.announce("looking for causes");
   if (survey) return inquire_in(*survey, Extent::Whole);
 
@@ -74,10 +63,18 @@ void survey_and(Engine& engine, const std::vector<Expr>& atoms, Explanation& tol
   }
   budget.attempt(for_a_sample, [&] { inquire_in(engine.survey(atoms, scope), Extent::Sample); });
   told.notes.clear();
-  told.incomplete =
-      told.causes.empty()
-          ? "the model has too many states or choices to list"
-          : "the model is too large to list, so these are only the causes made of the events of one shortest run";
+  told.incomplete = told.causes.empty() ? "the model has too many states or choices to list"
+                                        : "the model is too large to list, so these are only the causes made of the "
+                                          "events of one shortest run, from its start";
+  if (!told.causes.empty() && transitions_from(nullptr, true_expr, 2, engine).size() > 1) {
+    Description start{.count = 1};
+    for (VariableId id = 0; id < engine.system().variables.size(); ++id) {
+      const Variable& variable = engine.system().variables[id];
+      const Integer code = *variable.domain.code_of(sample->moments.front().values[id]);
+      if (!variable.is_input()) start.common.push_back({id, {{code, code}}});
+    }
+    for (Cause& cause : told.causes) cause.from = state_set_of(engine.system(), start);
+  }
   if (told.causes.empty() && !told.verdict) told.run = trace_of(engine.system(), *sample);
 }
 
@@ -110,7 +107,7 @@ std::vector<Step> exits_of(const enumerated::Listing& listing, const BitSet& loo
 
 }  // namespace
 
-void explain_effect(Engine& engine, const Formula& effect, const WhyOptions& options, Explanation& told) {
+void explain_effect(Engine& engine, const Formula& effect, const Request& options, Explanation& told) {
   Delivery found(told);
   if (decomposed(engine, effect, options, found)) return;
   const auto run = [&]() -> std::optional<Run> {
@@ -133,14 +130,13 @@ void explain_effect(Engine& engine, const Formula& effect, const WhyOptions& opt
     const Answer answer = engine.check(invariant, false);
     return answer.argument ? std::optional(answer.argument->run) : std::nullopt;
   };
-  survey_and(engine, atoms_of(effect), found.explanation, run, [&](const Survey& survey, Extent extent) {
+  survey_and(engine, atoms_of(effect), options, found.explanation, run, [&](const Survey& survey, Extent extent) {
     inquire(survey, arena_of(survey, effect), options, extent, found);
   });
-  require_faults(engine.system(), options, found);
 }
 
-void explain_failure(Engine& engine, const Property& property, const Argument& counterexample,
-                     const WhyOptions& options, Explanation& told) {
+void explain_failure(Engine& engine, const Property& property, const Argument& counterexample, const Request& options,
+                     Explanation& told) {
   Delivery found(told);
   System& system = engine.system();
   const auto is_unlisted = [&](Expr leaf) {
@@ -177,8 +173,7 @@ void explain_failure(Engine& engine, const Property& property, const Argument& c
     inquire(survey, arena, options, extent, found);
   };
   survey_and(
-      engine, property.atoms(), found.explanation, [&] { return counterexample.run; }, inquire_in);
-  require_faults(system, options, found);
+      engine, property.atoms(), options, found.explanation, [&] { return counterexample.run; }, inquire_in);
 }
 
 std::vector<Span> vacuous_parts(Engine& engine, const Property& property) {

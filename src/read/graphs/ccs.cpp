@@ -112,7 +112,8 @@ class CcsParser {
     while (tokens_.at("\\") || tokens_.at("[")) {
       const Span start = tokens_.peek().span;
       const Changes changes = tokens_.take().text == "[" ? renamings() : restriction();
-      term = processes_.mapped(term, changes, on_one_line(sources_.text(start.to(tokens_.previous()))));
+      const std::string written = on_one_line(sources_.text(start.to(tokens_.previous())));
+      term = processes_.mapped(term, changes, written.starts_with('[') ? written : ' ' + written);
     }
     for (; !actions.empty(); actions.pop_back()) term = processes_.prefix(actions.back(), term);
     return term;
