@@ -98,8 +98,8 @@ BitSet Graph::lasting(BitSet states, const BitSet& restful, Budget& budget, cons
     budget.spend(4);
     states.bits.reset(doomed[done]);
     for (const Arc arc : in(doomed[done])) {
-      if (ways_on[arc.state] > 0 && (!follows || follows(arc)) && --ways_on[arc.state] == 0)
-        doomed.push_back(arc.state);
+      if (ways_on[arc.state] == 0 || (follows && !follows(arc))) continue;
+      if (--ways_on[arc.state] == 0) doomed.push_back(arc.state);
     }
   }
   return states;

@@ -16,9 +16,7 @@ using HashSet = boost::unordered_flat_set<Key>;
 template <class Map, class Compute>
 typename Map::mapped_type memoized(Map& map, const typename Map::key_type& key, const Compute& compute) {
   if (const auto known = map.find(key); known != map.end()) return known->second;
-  typename Map::mapped_type value = compute();
-  map.emplace(key, value);
-  return value;
+  return map.emplace(key, compute()).first->second;
 }
 
 }  // namespace quia

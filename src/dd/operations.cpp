@@ -25,10 +25,10 @@ Edge product(Store& store, Edge f, Edge g, Edge cube) {
   if (f == true_edge && g == true_edge) return true_edge;
 
   const Level f_level = store.level(f);
-  Level top = std::min(f_level, store.level(g));
+  Level top = std::min(f_level, store.level(g));  // NOLINT(misc-const-correctness): preimages change both
   cube = skip_above(store, cube, top);
   if (tag != Tag::Image && cube == true_edge) return conjoin(store, f, g);
-  Level f_split = top;
+  Level f_split = top;  // NOLINT(misc-const-correctness)
   if constexpr (tag == Tag::Preimage) {
     if (f_level == (top & ~1U) && store.level(cube) == (top | 1)) {
       // f's variable stands for its next copy, one level down.

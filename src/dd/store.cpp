@@ -6,10 +6,8 @@
 namespace quia::dd {
 namespace {
 
-constexpr std::uint32_t first_slots = 1 << 13;
 constexpr std::size_t roomy_slots = 1 << 18;
 constexpr std::size_t slots_for_huge_pages = 1 << 15;
-constexpr std::size_t slots_per_entry = 2;
 constexpr std::size_t most_slots = std::size_t{1} << 30;
 
 }  // namespace
@@ -23,9 +21,7 @@ Store::Store(Budget& budget)
       cache_pages_(most_slots_ / slots_per_entry * sizeof(Entry)),
       nodes_(node_pages_.as<Node>()),
       slots_(slot_pages_.as<std::uint32_t>()),
-      cache_(cache_pages_.as<Entry>()),
-      slot_mask_(first_slots - 1),
-      cache_mask_(first_slots / slots_per_entry - 1) {
+      cache_(cache_pages_.as<Entry>()) {
   nodes_[0] = {terminal_level, false_edge, false_edge, 0};
   allow_up_to(SIZE_MAX);
 }

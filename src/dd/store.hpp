@@ -124,6 +124,8 @@ class Store {
 
  private:
   static constexpr Budget::Work work_batch = 1024;
+  static constexpr std::uint32_t first_slots = 1 << 13;
+  static constexpr std::size_t slots_per_entry = 2;
 
   Edge make_after_growing(Level level, Edge low, Edge high);
   void grow_tables();
@@ -137,8 +139,8 @@ class Store {
   Node* nodes_;
   std::uint32_t* slots_;
   Entry* cache_;
-  std::uint32_t slot_mask_;
-  std::uint32_t cache_mask_;
+  std::uint32_t slot_mask_ = first_slots - 1;
+  std::uint32_t cache_mask_ = first_slots / slots_per_entry - 1;
   std::uint32_t end_ = 1;
   std::uint32_t free_ = 0;
   std::size_t used_ = 1;

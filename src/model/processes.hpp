@@ -63,7 +63,7 @@ class Processes : public Transitions {
   [[nodiscard]] std::uint32_t own(Term term) const { return terms_[term][1]; }
   /// Those of a name are its body.
   [[nodiscard]] std::vector<Term> operands(Term term) const;
-  Term composed(std::uint32_t mapping, std::vector<Term>& parts);
+  Term composed(std::uint32_t outer, std::vector<Term>& parts);
   std::uint32_t mapping(std::vector<Channel> images, const std::string& written);
   [[nodiscard]] Channel image(std::uint32_t mapping, Channel channel) const;
   const std::vector<Arc>& remembered_moves(Term term);

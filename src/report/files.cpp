@@ -33,7 +33,7 @@ std::string laid_out(const std::string& dot, const std::string& format) {
   const File output(std::tmpfile(), std::fclose);
   if (!input || !output || std::fwrite(dot.data(), 1, dot.size(), input.get()) != dot.size())
     throw Error({.message = "cannot write a temporary file"});
-  std::rewind(input.get());
+  std::fseek(input.get(), 0, SEEK_SET);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -54,7 +54,7 @@ std::string laid_out(const std::string& dot, const std::string& format) {
 
   std::fseek(output.get(), 0, SEEK_END);
   std::string bytes(static_cast<std::size_t>(std::ftell(output.get())), '\0');
-  std::rewind(output.get());
+  std::fseek(output.get(), 0, SEEK_SET);
   bytes.resize(std::fread(bytes.data(), 1, bytes.size(), output.get()));
   return bytes;
 }

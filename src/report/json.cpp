@@ -18,14 +18,14 @@ std::string json_string(const std::string& text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string diagnostic_json(const Diagnostic& diagnostic) {
+static std::string diagnostic_json(const Diagnostic& diagnostic) {
   Object object;
   if (diagnostic.line > 0)
     object.text("file", diagnostic.file).plain("line", diagnostic.line).plain("column", diagnostic.column);
   return object.text("message", diagnostic.message).text_if_any("hint", diagnostic.hint).close();
 }
 
-std::string value_json(const Value& value) {
+static std::string value_json(const Value& value) {
   const bool* truth = std::get_if<bool>(&value);
   const auto* symbol = std::get_if<std::string>(&value);
   return truth != nullptr ? fmt::to_string(*truth) : symbol != nullptr ? json_string(*symbol) : to_text(value);
@@ -40,7 +40,7 @@ std::string set_json(const StateSet& set) {
       .close();
 }
 
-std::string table_json(const StateTable& table) {
+static std::string table_json(const StateTable& table) {
   const auto row_json = [](const std::vector<Value>& row) {
     std::vector<std::string> cells(row.size());
     std::ranges::transform(row, cells.begin(), value_json);
@@ -54,7 +54,7 @@ std::string table_json(const StateTable& table) {
       .close();
 }
 
-std::string components_json(const ComponentGraph& graph) {
+static std::string components_json(const ComponentGraph& graph) {
   const auto node_json = [](const ComponentGraph::Node& node) {
     const auto extent = [](ComponentGraph::Extent each) { return json_string(layout::extent_name(each)); };
     return Object()
@@ -91,7 +91,7 @@ std::string components_json(const ComponentGraph& graph) {
       .close();
 }
 
-Object& add_trace(Object& object, const Trace& trace) {
+static Object& add_trace(Object& object, const Trace& trace) {
   std::vector<std::string> keys;
   for (const Signal& signal : trace.signals) keys.push_back(json_string(signal.name) + ": ");
   std::vector<std::string> members(keys.size());
@@ -127,7 +127,7 @@ std::string trace_json(const Trace& trace) {
   return add_trace(object, trace).close();
 }
 
-std::string part_json(const StateGraph& graph) {
+static std::string part_json(const StateGraph& graph) {
   const auto state_json = [&](const StateGraph::Node& node) {
     std::vector<std::string> members;
     for (const Value& value : node.values)
@@ -140,7 +140,7 @@ std::string part_json(const StateGraph& graph) {
   return Object().array("states", graph.nodes, state_json, ", ").array("steps", graph.edges, edge_json, ", ").close();
 }
 
-std::string evidence_json(const Evidence& evidence) {
+static std::string evidence_json(const Evidence& evidence) {
   Object object;
   object.plain("step", evidence.step).text("claim", evidence.claim).text_if_any("explanation", evidence.explanation);
   object.if_any("states", evidence.states, set_json)
@@ -168,7 +168,7 @@ Object with_messages(const Messages& messages) {
   return object;
 }
 
-Trace parse_trace(const Json& json) {
+static Trace parse_trace(const Json& json) {
   Trace trace;
   std::map<std::pair<std::string, bool>, std::size_t> signals;
   std::vector<std::optional<Value>> state;

@@ -17,7 +17,7 @@ class RandomRules {
     }
     // Every other system has few links, and so several feedback groups.
     const int constraints = dice.one_in(2) ? 0 : 1 + dice.below(3);
-    for (int count = 4 + dice.below(7) + constraints; std::ssize(rules_) < count;) {
+    for (const int count = 4 + dice.below(7) + constraints; std::ssize(rules_) < count;) {
       Rule& rule = rules_.emplace_back(Rule{std::ssize(rules_) < constraints, static_cast<int>(rules_.size() % 3)});
       text += fmt::format("{}:\n[{}] ", rule.urgent ? "constraints" : "rules", "abc"[rule.tag]);
       text += side(rule.tested, rule.wanted) + " >> ";

@@ -4,7 +4,7 @@ namespace quia::test {
 namespace {
 
 /// From 0 it may go round 0 1 2, or by 3 into the trap 4 5.
-const std::string trap =
+constexpr const char* trap =
     "VAR x : 0..5; ASSIGN init(x) := 0; next(x) := case x = 1 : {2, 3}; x = 2 : 0; x = 5 : 4; TRUE : x + 1; esac; ";
 
 Verdict one(const std::string& body, const std::string& property) {
@@ -74,7 +74,7 @@ TEST(Replay, NamesTheStepAndTheLine) {
 TEST(Replay, ChecksLoopsAndTheirFairness) {
   Trace lasso = *one(trap, "F x = 3").trace;
   EXPECT_EQ(smv(trap).replay({lasso}).traces[0].fair, true);
-  EXPECT_EQ(smv(trap + "FAIRNESS x = 5").replay({lasso}).traces[0].fair, false);
+  EXPECT_EQ(smv(std::string(trap) + "FAIRNESS x = 5").replay({lasso}).traces[0].fair, false);
   lasso.loop = 1;
   EXPECT_THAT(smv(trap).replay({lasso}).traces[0].problem.message, HasSubstr("does not close"));
   EXPECT_THAT(smv("VAR y : boolean;").replay({lasso}).traces[0].problem.message, HasSubstr("no variable `x`"));

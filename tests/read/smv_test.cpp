@@ -4,7 +4,7 @@
 namespace quia::test {
 namespace {
 
-const std::string dead_end =
+constexpr const char* dead_end =
     "VAR x : 0..3; INIT x = 0 TRANS x = 0 & next(x) in {1, 2} | x = 1 & next(x) = 1 | x = 2 & next(x) = 3 ";
 
 TEST(Smv, DeadEndsAreOnNoPathButAreReachable) {

@@ -5,7 +5,7 @@
 namespace quia::test {
 namespace {
 
-const std::string mixed =
+constexpr const char* mixed =
     "VAR on : boolean; n : -1..1; s : {idle, busy}; w : word[64]; IVAR go : boolean; "
     "ASSIGN init(on) := FALSE; next(on) := go; init(n) := -1; next(n) := 1; init(s) := idle; next(s) := busy; w := "
     "0uh64_ffffffffffffffff; "

@@ -75,7 +75,7 @@ Finished shell(const std::string& command, const Scratch& folder) {
   const std::string programs = std::filesystem::path(QUIA_PROGRAM).parent_path();
   const std::string line =
       fmt::format("cd '{}' && PATH='{}':\"$PATH\" && ({}) >.out 2>.err </dev/null", folder.path(""), programs, command);
-  const int status = std::system(line.c_str());
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): that is its job
   return {WEXITSTATUS(status), folder.read(".out"), folder.read(".err")};
 }
 

@@ -46,7 +46,7 @@ class Ctl {
 
   /// The states of the universe in which the formula has this truth value.
   Set where(const Formula& formula, bool wanted = true) {
-    Set holds = memoized(root_.sets_, formula.id, [&] { return compute(formula); });
+    const Set holds = memoized(root_.sets_, formula.id, [&] { return compute(formula); });
     return wanted ? holds : space_.universe() - holds;
   }
 
@@ -89,10 +89,11 @@ class Ctl {
   Path<Set> lasso(const Set& start, const Set& region) {
     if (mode_ == nullptr || mode_->compassion.empty()) return LassoSearch<Space>(space_, region).from(start);
     Path<Set> path;
-    Set covered = space_.none();
+    const Set covered = space_.none();
     visit_cores(space_, region, 0, covered, [&](Space& space, const Set& core) {
-      if (path.states.empty() && !(path = shortest_path(space_, start, core, region)).states.empty())
-        path.append(LassoSearch<Space>(space, core).from(path.states.back()));
+      if (!path.states.empty()) return;
+      path = shortest_path(space_, start, core, region);
+      if (!path.states.empty()) path.append(LassoSearch<Space>(space, core).from(path.states.back()));
     });
     return path;
   }
@@ -164,7 +165,7 @@ class Ctl {
       }
       default: break;
     }
-    Set existential = under(formula.mode).layers(formula).closed.back();
+    const Set existential = under(formula.mode).layers(formula).closed.back();
     return formula.quantifier == Quantifier::Some ? existential : space_.universe() - existential;
   }
 

@@ -78,7 +78,7 @@ fixpoint::Path<Bdd> ModalSolver::refutation(const Bdd& failing) {
     Bdd states;
     std::size_t parent;
   };
-  std::vector<Visit> visits;
+  std::deque<Visit> visits;
   std::deque<std::size_t> queue;
   std::vector<Bdd> seen = values_;
   const auto add = [&](Id node, const Bdd& states, std::size_t parent, bool by_step) {
@@ -94,7 +94,7 @@ fixpoint::Path<Bdd> ModalSolver::refutation(const Bdd& failing) {
   while (!queue.empty() && !ends(queue.front())) {
     const std::size_t at = queue.front();
     queue.pop_front();
-    const Visit visit = visits[at];
+    const Visit& visit = visits[at];
     const Modal::Node& own = modal_[visit.node];
     for (const Id operand : own.operands) {
       // Both sides of a disjunction fail, and the one that is no leaf says more.

@@ -20,7 +20,7 @@ constexpr StateId most_listed = 5'000'000;
 struct Delivery : Findings {
   Explanation& told;
 
-  explicit Delivery(Explanation& target) : Findings{std::move(target)}, told(target) {}
+  explicit Delivery(Explanation& target) : Findings{target}, told(target) {}
   Delivery(const Delivery&) = delete;
   Delivery& operator=(const Delivery&) = delete;
   ~Delivery() { told = std::move(explanation); }
@@ -56,7 +56,10 @@ void survey_and(Engine& engine, std::vector<Expr> atoms, const Request& request,
   if (survey) return inquire_in(*survey, Extent::Whole);
 
   const std::optional<Run> sample = run();
-  if (!sample) return told.notes.push_back("No run reaches it, so there is nothing to explain.");
+  if (!sample) {
+    told.notes.emplace_back("No run reaches it, so there is nothing to explain.");
+    return;
+  }
   Scope scope{EventSet(engine.system().events.size()), &sample->moments.front()};
   for (std::size_t step = 0; step + 1 < sample->moments.size(); ++step) {
     if (sample->moments[step].event != Moment::stutter) scope.events[sample->moments[step].event] = true;
@@ -166,7 +169,8 @@ void explain_failure(Engine& engine, const Property& property, const Argument& c
       found.explanation.effect = "entering the counterexample's loop, which puts off for ever what is owed";
       if (!is_reachable()) {
         found.explanation.effect.clear();
-        return found.explanation.notes.push_back("The failure is not of a kind that events on one run bring about.");
+        found.explanation.notes.emplace_back("The failure is not of a kind that events on one run bring about.");
+        return;
       }
       if (extent == Extent::Whole) found.explanation.exits = exits_of(*survey.listing, loop);
     }

@@ -14,7 +14,7 @@ using Question = Property::Question;
 struct Section {
   std::string_view keyword;
   Kind kind;
-  std::string_view family = {};
+  std::string_view family;
   Question question = Question::Branching;
 };
 

@@ -92,7 +92,7 @@ class SmvReading : public Reading {
       case Kind::Specification: return;
       default: break;
     }
-    Entity* target = lowering_.find(*item.target, scope);
+    const Entity* target = lowering_.find(*item.target, scope);
     if (target == nullptr) {
       lowering_.value(*item.target, scope);  // to name what is undefined
       throw InputError(item.target->span,
