@@ -107,8 +107,8 @@ class Store {
 
   /// Nodes in use, garbage included.
   [[nodiscard]] std::size_t used() const { return used_; }
-  /// How many fit before the tables must grow.
-  [[nodiscard]] std::size_t capacity() const { return (std::size_t{slot_mask_} + 1) / 8 * 5; }
+  /// How many fit before the tables must grow. Large ones are filled further, to put off doubling them.
+  [[nodiscard]] std::size_t capacity() const { return (std::size_t{slot_mask_} + 1) / 8 * (is_large() ? 7 : 5); }
   [[nodiscard]] bool is_crowded() const { return used_ > capacity() / 4 * 3; }
   /// Whether memory has begun to matter more than the last bit of speed.
   [[nodiscard]] bool is_large() const { return slot_mask_ >= (1U << 21) - 1; }

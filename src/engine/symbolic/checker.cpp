@@ -1,6 +1,7 @@
 #include "engine/symbolic/checker.hpp"
 
 #include "engine/fixpoint/delays.hpp"
+#include "engine/fixpoint/forward_proof.hpp"
 #include "engine/symbolic/description.hpp"
 #include "engine/symbolic/modal.hpp"
 #include "logic/fragments.hpp"
@@ -106,7 +107,20 @@ Answer Checker::check(const Property& property, bool wants_witness) {
 }
 
 std::optional<Checker::Reasons> Checker::argue(const Formula& ctl, bool wanted) {
-  return solve([&] { return fixpoint::Arguing(*ctl_, wave_).argue(space_.initial(), ctl, wanted); });
+  return solve([&] {
+    std::optional<Reasons> reasons;
+    const auto backward = [&] { reasons = fixpoint::Arguing(*ctl_, wave_).argue(space_.initial(), ctl, wanted); };
+    if (explored_) {
+      // What costs a good part of what exploring did is worth a try in the other direction.
+      const Budget::Work allowance = polishing + exploring_ / exploring_share;
+      if (budget_.attempt(allowance, backward)) return reasons;
+      bool proved = false;
+      const auto forward = [&] { proved = fixpoint::ForwardProof(*ctl_).shows(space_.initial(), ctl, !wanted); };
+      if (budget_.attempt(2 * allowance, forward) && proved) return reasons;
+    }
+    backward();
+    return reasons;
+  });
 }
 
 std::optional<Argument> Checker::refute_invariant(const Formula& atom, bool of_steps) {
