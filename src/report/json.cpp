@@ -18,18 +18,22 @@ std::string json_string(const std::string& text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-static std::string diagnostic_json(const Diagnostic& diagnostic) {
+namespace {
+
+std::string diagnostic_json(const Diagnostic& diagnostic) {
   Object object;
   if (diagnostic.line > 0)
     object.text("file", diagnostic.file).plain("line", diagnostic.line).plain("column", diagnostic.column);
   return object.text("message", diagnostic.message).text_if_any("hint", diagnostic.hint).close();
 }
 
-static std::string value_json(const Value& value) {
+std::string value_json(const Value& value) {
   const bool* truth = std::get_if<bool>(&value);
   const auto* symbol = std::get_if<std::string>(&value);
   return truth != nullptr ? fmt::to_string(*truth) : symbol != nullptr ? json_string(*symbol) : to_text(value);
 }
+
+}  // namespace
 
 std::string set_json(const StateSet& set) {
   return Object()
@@ -40,7 +44,9 @@ std::string set_json(const StateSet& set) {
       .close();
 }
 
-static std::string table_json(const StateTable& table) {
+namespace {
+
+std::string table_json(const StateTable& table) {
   const auto row_json = [](const std::vector<Value>& row) {
     std::vector<std::string> cells(row.size());
     std::ranges::transform(row, cells.begin(), value_json);
@@ -54,7 +60,7 @@ static std::string table_json(const StateTable& table) {
       .close();
 }
 
-static std::string components_json(const ComponentGraph& graph) {
+std::string components_json(const ComponentGraph& graph) {
   const auto node_json = [](const ComponentGraph::Node& node) {
     const auto extent = [](ComponentGraph::Extent each) { return json_string(layout::extent_name(each)); };
     return Object()
@@ -91,7 +97,7 @@ static std::string components_json(const ComponentGraph& graph) {
       .close();
 }
 
-static Object& add_trace(Object& object, const Trace& trace) {
+Object& add_trace(Object& object, const Trace& trace) {
   std::vector<std::string> keys;
   for (const Signal& signal : trace.signals) keys.push_back(json_string(signal.name) + ": ");
   std::vector<std::string> members(keys.size());
@@ -122,12 +128,16 @@ static Object& add_trace(Object& object, const Trace& trace) {
   return trace.shortest ? object.plain("shortest", true) : object;
 }
 
+}  // namespace
+
 std::string trace_json(const Trace& trace) {
   Object object;
   return add_trace(object, trace).close();
 }
 
-static std::string part_json(const StateGraph& graph) {
+namespace {
+
+std::string part_json(const StateGraph& graph) {
   const auto state_json = [&](const StateGraph::Node& node) {
     std::vector<std::string> members;
     for (const Value& value : node.values)
@@ -140,7 +150,7 @@ static std::string part_json(const StateGraph& graph) {
   return Object().array("states", graph.nodes, state_json, ", ").array("steps", graph.edges, edge_json, ", ").close();
 }
 
-static std::string evidence_json(const Evidence& evidence) {
+std::string evidence_json(const Evidence& evidence) {
   Object object;
   object.plain("step", evidence.step).text("claim", evidence.claim).text_if_any("explanation", evidence.explanation);
   object.if_any("states", evidence.states, set_json)
@@ -148,6 +158,8 @@ static std::string evidence_json(const Evidence& evidence) {
       .if_any("part", evidence.part, part_json);
   return object.array_if_any("evidence", evidence.evidence, evidence_json).close();
 }
+
+}  // namespace
 
 Object verdict_object(const Verdict& verdict) {
   Object object;
@@ -168,7 +180,9 @@ Object with_messages(const Messages& messages) {
   return object;
 }
 
-static Trace parse_trace(const Json& json) {
+namespace {
+
+Trace parse_trace(const Json& json) {
   Trace trace;
   std::map<std::pair<std::string, bool>, std::size_t> signals;
   std::vector<std::optional<Value>> state;
@@ -198,6 +212,8 @@ static Trace parse_trace(const Json& json) {
   trace.dead_end = json.value("end", "") == "stuck";
   return trace;
 }
+
+}  // namespace
 
 }  // namespace quia::json
 

@@ -22,7 +22,7 @@ TEST(ForwardProof, ShowsOnlyWhatHoldsAndMostOfIt) {
     Encoding encoding(reading->system, budget);
     Stepper stepper(encoding);
     const auto checker = symbolic::Checker::make(encoding, stepper, encoding.machine(), encoding.machine().justice);
-    symbolic::Space& space = checker->explored();
+    const symbolic::Space& space = checker->explored();
     for (int count = 0; count < 8; ++count) {
       const auto atom = [&] { return random.state_condition(); };
       const std::string words = naive::random_ctl(random.dice(), atom, 1 + count % 3).text();
