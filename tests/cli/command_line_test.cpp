@@ -4,7 +4,7 @@
 
 // The address sanitizer needs memory of its own.
 #ifdef __SANITIZE_ADDRESS__
-#define MEMORY_LIMIT "400M"
+#define MEMORY_LIMIT "160M"
 #else
 #define MEMORY_LIMIT "60M"
 #endif

@@ -15,7 +15,7 @@ TEST(Buddy, CountsTheSameOnLongRandomSequences) {
   bdd_gbc_hook(nullptr);
   bdd_setvarnum(variables);
   std::size_t largest = 0;
-  for (int seed = 0; seed < seeds(4); ++seed) {
+  for (int seed = 0; seed < std::max(4, seeds(4)); ++seed) {
     Budget budget;
     dd::Manager manager(budget);
     manager.add_on_top(variables);

@@ -142,7 +142,8 @@ TEST(RandomGraphs, TheMuCalculusMeansWhatTarskiSays) {
     Model model = graph.model();
     Model rules = graph.rules();
     for (int round = 0; round < 4; ++round) {
-      const Modal formula = Generator(dice, graph, weak).formula(4, {});
+      Generator generator(dice, graph, weak);
+      const Modal formula = generator.formula(4, {});
       SCOPED_TRACE(formula.text + "\n" + graph.aut());
       States wanted = formula.meaning({});
       const Questions questions{.texts = {formula.text}, .witness = true};

@@ -56,7 +56,6 @@ TEST(Errors, InTheStructureOfAModel) {
       {"VAR a : array 0..1 of boolean; i : 0..1; ASSIGN next(a[i]) := TRUE;", "constant index"},
       {"DEFINE a := b; b := !a;", "in terms of itself"},
       {"VAR a : m; MODULE m VAR b : m;", "contains itself"},
-      {"VAR a : m(a.p); MODULE m(p) INIT p.x", "circular"},
       {"VAR a : m(1); MODULE m", "has 0 parameters"},
       {"VAR a : boolean; a : 0..1;", "declared twice"},
       {"VAR s : {s, t}; INIT s = t", "ambiguous"},

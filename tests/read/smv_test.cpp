@@ -190,8 +190,15 @@ TEST(Smv, DeepNesting) {
   constexpr std::size_t depth = 100'000;
   EXPECT_EQ(verdicts("VAR x : boolean; INVARSPEC " + std::string(depth, '(') + "x | !x" + std::string(depth, ')')),
             "T");
-  EXPECT_THAT(refusal("VAR x : boolean; INVARSPEC " + std::string(3 * depth, '!') + "x"), HasSubstr("levels deep"));
 }
+
+// The address sanitizer cannot follow an exception through more than 64 MB of stack.
+#ifndef __SANITIZE_ADDRESS__
+TEST(Smv, NestingPastTheLimitIsRefused) {
+  EXPECT_THAT(refusal("VAR x : boolean; INVARSPEC " + std::string(300'000, '!') + "x"), HasSubstr("levels deep"));
+  EXPECT_THAT(refusal("VAR a : m(a.p); MODULE m(p) INIT p.x"), HasSubstr("circular"));
+}
+#endif
 
 TEST(Psl, MeansWhatItsLtlDoes) {
   const std::string model = "VAR a : boolean; b : boolean; c : boolean; v : array 0..1 of boolean; ";

@@ -76,7 +76,13 @@ Finished shell(const std::string& command, const Scratch& folder) {
   const std::string line =
       fmt::format("cd '{}' && PATH='{}':\"$PATH\" && ({}) >.out 2>.err </dev/null", folder.path(""), programs, command);
   const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): that is its job
-  return {WEXITSTATUS(status), folder.read(".out"), folder.read(".err")};
+  std::string err = folder.read(".err");
+  // The address sanitizer always says this of the deep stack, and has no option to keep quiet.
+  for (std::size_t at = 0; (at = err.find("WARNING: ASan doesn't fully support makecontext")) != std::string::npos;) {
+    const std::size_t start = err.rfind('\n', at) + 1;
+    err.erase(start, err.find('\n', at) + 1 - start);
+  }
+  return {WEXITSTATUS(status), folder.read(".out"), err};
 }
 
 }  // namespace quia::test
