@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "quia/automata.hpp"
 #include "quia/causes.hpp"
 #include "quia/results.hpp"
 
@@ -18,6 +19,8 @@ struct Limits {
   const std::atomic<bool>* cancel = nullptr;
   /// Called many times a second with what is being done.
   std::function<void(const std::string&)> progress;
+  /// Zero for one on each core. No answer depends on it.
+  unsigned threads = 0;
 };
 
 struct LoadOptions {
@@ -140,6 +143,8 @@ class Model {
   /// path operator are marked.
   StateGraph tree(std::size_t depth, const std::string& formula = {}, std::size_t most_states = 100);
   InfluenceGraph influences();
+  /// Those that have an instance. It is empty unless the model is timed.
+  [[nodiscard]] std::vector<TimedAutomaton> automata() const;
   /// The causes of an effect, or else of each property's failure.
   WhyReport why(const Questions& questions = {}, const WhyOptions& options = {});
   /// The other model's limits apply to listing its own states.

@@ -48,7 +48,9 @@ using Value = std::variant<bool, std::int64_t, std::string>;
 
 struct Signal {
   /// A switch is a Boolean that is written with a sign, as in `Tr+`. A graph has one signal, its state.
-  enum class Kind : std::uint8_t { Boolean, Switch, Number, Symbol, State };
+  /// A timed model has a Location for each process, under the process's name. A Clock's value is a whole number, or a
+  /// string such as "3/2".
+  enum class Kind : std::uint8_t { Boolean, Switch, Number, Symbol, State, Location, Clock };
 
   std::string name;
   Kind kind = Kind::Boolean;
@@ -62,6 +64,18 @@ struct Step {
     std::size_t signal;
     Value value;
   };
+  /// An edge of a timed automaton. Its labels are as written, on one line; `select` gives the values chosen.
+  struct Edge {
+    std::string process;
+    /// Its place among the edges of its automaton, from 0.
+    std::size_t number = 0;
+    std::string from;
+    std::string to;
+    std::string select;
+    std::string guard;
+    std::string sync;
+    std::string update;
+  };
 
   /// What led here. Empty in the first step, and where the model has only one way to move.
   std::string event;
@@ -74,18 +88,26 @@ struct Step {
   std::vector<std::string> tags;
   /// The values that make the property fail, changed or not.
   std::vector<Setting> marks;
+  /// In a timed trace, after its first step: the time that passes before the event, as "2" or "3/2", and the edges
+  /// taken, in the order of their updates. The last step may have a delay and no event.
+  std::string delay;
+  std::vector<Edge> edges;
 };
 
 struct Trace {
+  /// How a timed run goes on for ever: by waiting, not at all, or in a loop that takes bounded or unbounded time.
+  enum class End : std::uint8_t { Open, Waits, Stuck, Zeno, Loop };
+
   std::vector<Signal> signals;
   std::vector<Step> steps;
-  /// An earlier step with the same state as the last.
+  /// An earlier step with the same state as the last, but for the clocks.
   std::optional<std::size_t> loop;
   /// Variables that cannot affect the property, and would take too long to repeat: the loop closes on all others.
   std::vector<std::string> drifting;
   bool shortest = false;
   /// Whether the run is complete, since its last state has no successor.
   bool dead_end = false;
+  End end = End::Open;
 };
 
 struct StateSet {
@@ -141,7 +163,7 @@ struct Evidence {
 enum class Result : std::uint8_t { Holds, Fails, Computed, Unknown, Error };
 
 struct Verdict {
-  /// ctl, ltl, psl, invariant, compute, mu or equivalence.
+  /// ctl, ltl, psl, invariant, compute, mu, query or equivalence.
   std::string kind;
   std::string name;
   std::string instance;
@@ -149,7 +171,7 @@ struct Verdict {
   Result result = Result::Unknown;
   std::string value;
   std::string reason;
-  /// A counterexample, or a witness if the property holds.
+  /// A counterexample; a witness if the property holds; or the run that leads to an error in a timed model.
   std::optional<Trace> trace;
   std::vector<Evidence> evidence;
 };
