@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "quia/automata.hpp"
 #include "quia/causes.hpp"
 #include "quia/results.hpp"
 
@@ -36,6 +37,7 @@ std::string to_json(const ReplayReport& report);
 std::string to_json(const WhyReport& report);
 std::string to_json(const CompareReport& report);
 
+/// A step takes one unit of time. A timed trace keeps its own times, scaled to whole numbers.
 std::string to_vcd(const Trace& trace);
 std::string to_csv(const StateTable& table);
 /// States are numbered in the graph's order, and the first is the initial one.
@@ -49,8 +51,10 @@ std::string to_dot(const InfluenceGraph& graph);
 std::string to_dot(const Explanation& explanation);
 /// A fault tree.
 std::string to_dot(const EventSets& cut_sets, const std::string& effect);
-/// A trace on its own, with the evidence that hangs on it.
+/// A trace on its own, with the evidence that hangs on it. A timed one is a timeline with a lane for each process.
 std::string to_dot(const Trace& trace, const std::vector<Evidence>& evidence, const std::string& title);
+/// In their file's own layout where it has one. The edges that the trace takes, in any instance, stand out.
+std::string to_dot(const std::vector<TimedAutomaton>& automata, const Trace* highlighted = nullptr);
 
 /// These choose the format by the extension, replace the file whole or not at all, and throw Error.
 /// A trace is saved as .json or .vcd; a picture as .dot, or through Graphviz as .svg, .png or .pdf.

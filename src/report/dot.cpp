@@ -7,16 +7,20 @@
 
 #include "base/text.hpp"
 #include "report/layout.hpp"
+#include "report/timed.hpp"
 
 namespace quia {
 namespace dot {
 
+std::string escaped_line(const std::string& line) {
+  return escaped_for_dot(shortened(on_one_line(line), longest_line));
+}
+
 std::string label(const std::vector<std::string>& lines) {
-  constexpr std::size_t longest_line = 200;
   std::string text = "\"";
   for (const std::string& line : lines) {
     if (&line != lines.data()) text += "\\n";
-    text += escaped_for_dot(shortened(on_one_line(line), longest_line));
+    text += escaped_line(line);
   }
   return text + "\"";
 }
@@ -60,16 +64,20 @@ std::vector<std::string> lines_of(const std::vector<std::string>& items) {
   return lines;
 }
 
+void require_readable(const Trace& trace) {
+  if (trace.steps.size() > most_steps_drawn) {
+    throw Error({.message = fmt::format("the trace has {} steps, too many to read", trace.steps.size() - 1),
+                 .hint = "save it with `quia check --save FILE.vcd`, and open it in a waveform viewer"});
+  }
+}
+
 /// Draws a trace as a chain of nodes named `name`_STEP. The first step of a branch is a node of its parent.
 class TraceDrawing {
  public:
   std::string text;
 
   void draw(const Trace& trace, const std::vector<Evidence>& evidence, const std::string& root) {
-    if (trace.steps.size() > most_steps_drawn) {
-      throw Error({.message = fmt::format("the trace has {} steps, too many to read", trace.steps.size() - 1),
-                   .hint = "save it with `quia check --save FILE.vcd`, and open it in a waveform viewer"});
-    }
+    require_readable(trace);
     const std::size_t number = traces_++;
     const bool closes = trace.loop && trace.drifting.empty();
     const auto node = [&](std::size_t step) {
@@ -172,6 +180,10 @@ class TraceDrawing {
 }  // namespace
 
 std::string to_dot(const Trace& trace, const std::vector<Evidence>& evidence, const std::string& title) {
+  if (timed::is_timed(trace)) {
+    require_readable(trace);
+    return timed::timeline(trace, evidence, title);
+  }
   TraceDrawing drawing;
   drawing.draw(trace, evidence, "");
   return dot::header(title, false) + drawing.text + "}\n";

@@ -13,6 +13,10 @@ constexpr const char* fill = "#eaf2fb";
 constexpr const char* faint = "#9aa0a6";
 constexpr const char* faint_fill = "#f5f5f5";
 
+constexpr std::size_t longest_line = 200;
+
+/// One line of a quoted label.
+std::string escaped_line(const std::string& line);
 /// A quoted label that shows these lines exactly as they are.
 std::string label(const std::vector<std::string>& lines);
 /// An arrow from a dot, which marks an initial state.

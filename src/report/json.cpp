@@ -4,15 +4,19 @@
 
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "report/json_object.hpp"
 #include "report/layout.hpp"
+#include "report/timed.hpp"
 
 namespace quia::json {
 
 using Json = nlohmann::json;
 
 constexpr int trace_version = 1;
+/// By Trace::End.
+constexpr std::array<std::string_view, 5> end_names{"", "waits", "stuck", "zeno", "loop"};
 
 std::string json_string(const std::string& text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -97,7 +101,28 @@ std::string components_json(const ComponentGraph& graph) {
       .close();
 }
 
+std::string timed_edge_json(const Step::Edge& edge) {
+  return Object()
+      .text("process", edge.process)
+      .plain("number", edge.number)
+      .text("from", edge.from)
+      .text("to", edge.to)
+      .text_if_any("select", edge.select)
+      .text_if_any("guard", edge.guard)
+      .text_if_any("sync", edge.sync)
+      .text_if_any("update", edge.update)
+      .close();
+}
+
 Object& add_trace(Object& object, const Trace& trace) {
+  // Values alone would not tell a reader which names these are.
+  for (const auto& [key, kind] : {std::pair("processes", Signal::Kind::Location), {"clocks", Signal::Kind::Clock}}) {
+    std::vector<std::string> names;
+    for (const Signal& signal : trace.signals) {
+      if (signal.kind == kind) names.push_back(signal.name);
+    }
+    object.array_if_any(key, names, json_string);
+  }
   std::vector<std::string> keys;
   for (const Signal& signal : trace.signals) keys.push_back(json_string(signal.name) + ": ");
   std::vector<std::string> members(keys.size());
@@ -115,6 +140,8 @@ Object& add_trace(Object& object, const Trace& trace) {
       [&](const Step& step) {
         Object entry;
         entry.text_if_any("event", step.event)
+            .text_if_any("delay", step.delay)
+            .array_if_any("edges", step.edges, timed_edge_json)
             .text_if_any("rule", step.rule == step.event ? "" : step.rule)
             .array_if_any("tags", step.tags, json_string);
         if (!step.inputs.empty()) entry.raw("inputs", updated(step.inputs, true));
@@ -124,7 +151,8 @@ Object& add_trace(Object& object, const Trace& trace) {
       },
       ",\n    ");
   object.plain("loop", trace.loop).array_if_any("drifting", trace.drifting, json_string);
-  if (trace.dead_end) object.text("end", "stuck");
+  const Trace::End end = trace.dead_end ? Trace::End::Stuck : trace.end;
+  object.text_if_any("end", std::string(end_names.at(static_cast<std::size_t>(end))));
   return trace.shortest ? object.plain("shortest", true) : object;
 }
 
@@ -182,6 +210,40 @@ Object with_messages(const Messages& messages) {
 
 namespace {
 
+std::string parse_delay(const Json& json) {
+  const auto delay = timed::Time::parse(json.is_string() ? json.get<std::string>() : json.dump());
+  if (!delay)
+    throw std::invalid_argument(
+        fmt::format("the delay {} is not a whole number or a fraction such as \"3/2\"", json.dump()));
+  return delay->text();
+}
+
+Step::Edge parse_edge(const Json& json) {
+  return {json.at("process"),       json.value("number", std::size_t{0}),
+          json.at("from"),          json.at("to"),
+          json.value("select", ""), json.value("guard", ""),
+          json.value("sync", ""),   json.value("update", "")};
+}
+
+/// Gives a timed trace's signals their kinds. One that was typed by hand may name its processes only in its edges.
+void classify(Trace& trace) {
+  std::set<std::string> movers;
+  for (const Step& step : trace.steps) {
+    for (const Step::Edge& edge : step.edges) movers.insert(edge.process);
+  }
+  for (const Step& step : trace.steps) {
+    for (const auto& [index, value] : step.changes) {
+      Signal& signal = trace.signals[index];
+      if (signal.kind != Signal::Kind::Boolean || std::holds_alternative<bool>(value)) continue;
+      const bool is_number = std::holds_alternative<std::int64_t>(value);
+      signal.kind = movers.contains(signal.name) ? Signal::Kind::Location
+                    : is_number                  ? Signal::Kind::Number
+                                                 : Signal::Kind::Symbol;
+      signal.width = is_number ? 32 : 1;
+    }
+  }
+}
+
 Trace parse_trace(const Json& json) {
   Trace trace;
   std::map<std::pair<std::string, bool>, std::size_t> signals;
@@ -201,15 +263,38 @@ Trace parse_trace(const Json& json) {
     }
     return found;
   };
+  for (const auto& [key, kind] : {std::pair("processes", Signal::Kind::Location), {"clocks", Signal::Kind::Clock}}) {
+    for (const std::string& name : json.value(key, std::vector<std::string>())) {
+      if (json.at("steps").at(0).at("state").contains(name) &&
+          signals.try_emplace({name, false}, signals.size()).second)
+        trace.signals.push_back({name, kind});
+    }
+  }
   for (const Json& step : json.at("steps").get_ref<const Json::array_t&>()) {
     trace.steps.push_back({step.value("event", ""), settings(step.value("inputs", Json::object()), true),
                            settings(step.at("state"), false), step.value("notes", std::vector<std::string>()),
                            step.value("rule", ""), step.value("tags", std::vector<std::string>())});
+    Step& added = trace.steps.back();
+    if (step.contains("delay")) added.delay = parse_delay(step.at("delay"));
+    for (const Json& edge : step.value("edges", Json::array())) added.edges.push_back(parse_edge(edge));
+    for (const std::string& name : step.value("marks", std::vector<std::string>())) {
+      const auto signal = signals.find({name, false});
+      if (signal != signals.end() && state[signal->second])
+        added.marks.push_back({signal->second, *state[signal->second]});
+    }
   }
   if (json.contains("loop")) trace.loop = std::min(json.at("loop").get<std::size_t>(), trace.steps.size());
   trace.drifting = json.value("drifting", trace.drifting);
   trace.shortest = json.value("shortest", false);
-  trace.dead_end = json.value("end", "") == "stuck";
+  const std::string end = json.value("end", "");
+  if (!timed::is_timed(trace)) {
+    trace.dead_end = end == "stuck";
+    return trace;
+  }
+  const auto* const named = std::ranges::find(end_names, end);
+  if (named == end_names.end()) throw std::invalid_argument("`end` must be waits, stuck, zeno or loop");
+  trace.end = static_cast<Trace::End>(named - end_names.begin());
+  classify(trace);
   return trace;
 }
 

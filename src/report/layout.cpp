@@ -70,6 +70,16 @@ std::string table(const std::vector<std::vector<std::string>>& rows, const TextS
   return text;
 }
 
+bool is_shown(const Trace& trace, std::size_t step, const TextStyle& style) {
+  constexpr std::size_t steps_at_each_end = 40;
+  const auto near = [&](std::size_t mark, std::size_t distance) {
+    return step + distance >= mark && step <= mark + distance;
+  };
+  return style.full || trace.steps.size() <= 3 * steps_at_each_end || near(0, steps_at_each_end) ||
+         near(trace.steps.size(), steps_at_each_end) || (trace.loop && near(*trace.loop, 3)) ||
+         !trace.steps[step].notes.empty();
+}
+
 std::string setting_text(const Signal& signal, const Value& value) {
   const bool* on = signal.kind == Signal::Kind::Switch ? std::get_if<bool>(&value) : nullptr;
   return on_one_line(signal.name) + (on == nullptr ? " = " + to_text(value) : *on ? "+" : "-");

@@ -16,6 +16,8 @@ std::vector<std::string> paragraph(const std::string& text, std::size_t width);
 /// Aligned columns. Those that are empty below the first row are left out.
 std::string table(const std::vector<std::vector<std::string>>& rows, const TextStyle& style);
 
+/// Of a long trace, only the steps near its ends and its loop are shown, and those with notes.
+bool is_shown(const Trace& trace, std::size_t step, const TextStyle& style);
 std::string setting_text(const Signal& signal, const Value& value);
 /// What led to a step: the process, or the rule with its tags.
 std::string mover_text(const Step& step);

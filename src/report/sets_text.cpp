@@ -106,8 +106,10 @@ std::string csv_cell(const std::string& text) {
 }  // namespace
 
 std::string to_text(const StatesReport& report, const TextStyle& style) {
-  std::string text = fmt::format("reachable states  {}\ninitial states    {}\ndead ends         {}\n",
-                                 known(report.reachable), known(report.initial), known(report.dead));
+  std::string text =
+      fmt::format("reachable states  {}\ninitial states    {}\n", known(report.reachable), known(report.initial));
+  // A timed model has no such count: whether a state is dead depends on its clocks.
+  if (!report.dead.empty() || !report.reason.empty()) text += fmt::format("dead ends         {}\n", known(report.dead));
   if (!report.attractors.empty()) text += fmt::format("attractors        {}\n", report.attractors);
   if (report.table) text += "\n" + table_text(*report.table, style);
   for (const auto& set : report.sets) text += selection_text(set, report, style);

@@ -6,7 +6,7 @@ namespace quia {
 
 Status CheckReport::status() const {
   const auto any = [&](Result result) { return std::ranges::count(properties, result, &Verdict::result) > 0; };
-  if (!errors.empty()) return Status::BadInput;
+  if (!errors.empty() || any(Result::Error)) return Status::BadInput;
   if (any(Result::Fails)) return Status::Failed;
   return any(Result::Unknown) || !has_run ? Status::Undecided : Status::Fine;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/layout.hpp"
+#include "report/timed.hpp"
 
 namespace quia {
 namespace {
@@ -13,7 +14,22 @@ using layout::indented;
 using layout::Ink;
 using layout::inked;
 
+std::string timed_shape_of(const Trace& trace) {
+  const std::size_t steps = trace.steps.size() - 1;
+  if (const auto loop = timed::loop_of(trace)) {
+    return fmt::format("{}a {}loop of {}, for ever", *loop == 0 ? "" : counted(*loop, "step") + ", then ",
+                       trace.end == Trace::End::Zeno ? "Zeno " : "", counted(steps - *loop, "step"));
+  }
+  const std::string run =
+      steps == 0 ? "the initial state"
+                 : fmt::format("{}, to time {}", counted(steps, "step"), timed::times_of(trace).back().text());
+  if (trace.end == Trace::End::Waits) return run + ", then waiting for ever";
+  if (trace.end == Trace::End::Stuck) return run + ", then stuck";
+  return run + (trace.shortest && steps > 0 ? ", in the fewest steps possible" : "");
+}
+
 std::string shape_of(const Trace& trace) {
+  if (timed::is_timed(trace)) return timed_shape_of(trace);
   const std::size_t steps = trace.steps.size() - 1;
   if (trace.loop)
     return fmt::format("{}a loop of {}, for ever", *trace.loop == 0 ? "" : counted(*trace.loop, "step") + ", then ",
@@ -96,15 +112,26 @@ std::string layout::verdict_text(const Verdict& verdict, std::size_t number, std
                   : verdict.result == Result::Computed ? Ink::Bold
                   : verdict.result == Result::Unknown  ? Ink::Yellow
                                                        : Ink::Red;
-  const std::string result =
-      layout::padded(verdict.result == Result::Computed ? verdict.value : layout::result_name(verdict.result), 7);
+  // A list of bounds would push the property out of its column, so it gets a line of its own.
+  const bool is_list = verdict.result == Result::Computed && verdict.value.find(',') != std::string::npos;
+  const std::string result = layout::padded(
+      verdict.result == Result::Computed && !is_list ? verdict.value : layout::result_name(verdict.result), 7);
   const std::string written = on_one_line((verdict.name.empty() ? "" : verdict.name + ": ") + verdict.text);
   std::string text = fmt::format("{:>{}}  {}  {}{}\n", number, digits, inked(result, ink, style),
                                  style.full ? written : shortened(written, 2 * style.width),
                                  verdict.instance.empty() ? "" : "  (in " + on_one_line(verdict.instance) + ")");
+  if (is_list) {
+    for (const std::string& line : layout::paragraph(verdict.value, style.width * 4 / 5))
+      text += indented(inked(line, ink, style) + "\n", digits + 11);
+  }
+  const bool ran_into_error = verdict.result == Result::Error && verdict.trace;
+  if (ran_into_error && !verdict.reason.empty()) text += indented(on_one_line(verdict.reason) + "\n", digits + 2);
   if (verdict.result == Result::Unknown) text += indented(verdict.reason + "\n", digits + 2);
   if (verdict.trace) {
-    const std::string heading = fmt::format("{}: {}\n", verdict.result == Result::Fails ? "Counterexample" : "Witness",
+    const std::string heading = fmt::format("{}: {}\n",
+                                            ran_into_error                    ? "The run that leads to it"
+                                            : verdict.result == Result::Fails ? "Counterexample"
+                                                                              : "Witness",
                                             shape_of(*verdict.trace));
     text +=
         indented(heading + to_text(*verdict.trace, style) + evidence_text(verdict.evidence, style), digits + 2) + "\n";

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "report/layout.hpp"
+#include "report/timed.hpp"
 
 namespace quia {
 namespace {
@@ -12,7 +13,6 @@ namespace {
 using Row = std::vector<std::string>;
 using layout::setting_text;
 
-constexpr std::size_t steps_at_each_end = 40;
 constexpr std::size_t most_constant_lines = 8;
 
 /// A trace as a table: a column for each variable if they fit, and otherwise a list of each step's changes.
@@ -51,14 +51,7 @@ class TraceTable {
   }
 
  private:
-  [[nodiscard]] bool is_shown(std::size_t step) const {
-    const auto near = [&](std::size_t mark, std::size_t distance) {
-      return step + distance >= mark && step <= mark + distance;
-    };
-    return style_.full || trace_.steps.size() <= 3 * steps_at_each_end || near(0, steps_at_each_end) ||
-           near(trace_.steps.size(), steps_at_each_end) || (trace_.loop && near(*trace_.loop, 3)) ||
-           !trace_.steps[step].notes.empty();
-  }
+  [[nodiscard]] bool is_shown(std::size_t step) const { return layout::is_shown(trace_, step, style_); }
 
   [[nodiscard]] const char* mark(std::size_t step, std::size_t signal) const {
     return std::ranges::count(trace_.steps[step].marks, signal, &Step::Setting::signal) > 0 ? "*" : "";
@@ -178,6 +171,8 @@ std::string to_text(const Value& value) {
 }
 
 std::string to_text(const Step& step, const std::vector<Signal>& signals) {
+  if (!step.delay.empty() || std::ranges::count(signals, Signal::Kind::Location, &Signal::kind) > 0)
+    return timed::step_text(step, signals);
   std::vector<std::string> items;
   for (const auto& [signal, value] : step.changes) items.push_back(setting_text(signals[signal], value));
   if (items.empty()) items.emplace_back("nothing changes");
@@ -187,7 +182,7 @@ std::string to_text(const Step& step, const std::vector<Signal>& signals) {
 
 std::string to_text(const Trace& trace, const TextStyle& style) {
   if (trace.steps.empty()) return {};
-  std::string text = TraceTable(trace, style).text();
+  std::string text = timed::is_timed(trace) ? timed::table_text(trace, style) : TraceTable(trace, style).text();
   if (text.find("\n...\n") != std::string::npos) text += "(--full shows every step)\n";
   if (std::ranges::any_of(trace.steps, [](const Step& step) { return !step.marks.empty(); }))
     text += "* makes the property fail\n";

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "base/integer.hpp"
+#include "quia/output.hpp"
+
+/// What the text, the waveform and the picture of a timed trace share.
+namespace quia::timed {
+
+/// An exact amount of time, in lowest terms.
+class Time {
+ public:
+  Time() = default;
+  /// Reads "2" or "3/2".
+  static std::optional<Time> parse(std::string_view text);
+
+  [[nodiscard]] const Integer& numerator() const { return numerator_; }
+  [[nodiscard]] const Integer& denominator() const { return denominator_; }
+  [[nodiscard]] bool is_zero() const { return numerator_ == 0; }
+  [[nodiscard]] std::string text() const;
+
+  friend Time operator+(const Time& a, const Time& b);
+  friend bool operator==(const Time& a, const Time& b) = default;
+  friend bool operator<(const Time& a, const Time& b) {
+    return a.numerator_ * b.denominator_ < b.numerator_ * a.denominator_;
+  }
+
+ private:
+  Time(const Integer& numerator, const Integer& denominator);
+
+  Integer numerator_ = 0;
+  Integer denominator_ = 1;
+};
+
+Integer greatest_common_divisor(Integer a, Integer b);
+
+bool is_timed(const Trace& trace);
+Time delay_of(const Step& step);
+/// When each step happens.
+std::vector<Time> times_of(const Trace& trace);
+/// The step that a loop returns to. A run that waits or is stuck has none, though LTL repeats its last state.
+std::optional<std::size_t> loop_of(const Trace& trace);
+/// A sentence on how the run goes on for ever, or nothing if it is only a prefix.
+std::string ending_text(const Trace& trace);
+
+/// The whole state, as a trace is gone through.
+class Cursor {
+ public:
+  explicit Cursor(const Trace& trace) : trace_(trace), values_(trace.signals.size()) {}
+
+  /// Steps must be entered in order.
+  void enter(const Step& step);
+  /// Null if no step has given one.
+  [[nodiscard]] const Value* value(std::size_t signal) const { return values_[signal]; }
+  /// Whether the last step left a clock at another value than its delay alone would have.
+  [[nodiscard]] bool was_set(std::size_t clock) const;
+
+ private:
+  const Trace& trace_;
+  std::vector<const Value*> values_;
+  std::vector<const Value*> before_;
+  Time delay_;
+};
+
+std::string step_text(const Step& step, const std::vector<Signal>& signals);
+std::string table_text(const Trace& trace, const TextStyle& style);
+/// A picture with a lane for each process, in which time runs downwards.
+std::string timeline(const Trace& trace, const std::vector<Evidence>& evidence, const std::string& title);
+
+}  // namespace quia::timed
