@@ -124,7 +124,7 @@ class Commands {
 
   Status saved(const Messages& messages) {
     finish(messages, options_.json ? to_json(messages) : fmt::format("Saved {}\n", options_.output));
-    return Status::Fine;
+    return messages.errors.empty() ? Status::Fine : Status::BadInput;
   }
 
   Status convert(Model& model) {
@@ -219,15 +219,16 @@ class Commands {
       throw Error({.message = "name one trace to draw, with -p, -n or --trace"});
     if (asked == 0) return {};
     CheckReport report = model.check(options_.questions);
-    if (!report.errors.empty()) throw Error(report.errors.front());
     Verdict& verdict = report.properties.front();
+    if (!report.errors.empty() && !verdict.trace) throw Error(report.errors.front());
+    messages.errors = report.errors;
     if (verdict.result == Result::Unknown) throw Stopped(verdict.reason);
     messages.warnings = report.warnings;
     const Diagnostic nothing{.message = "the property does not fail, so there is no counterexample to draw",
                              .hint = "--witness shows why a CTL property holds"};
     if (!verdict.trace && options_.alone) throw Error(nothing);
     if (!verdict.trace) messages.warnings.push_back(nothing);
-    if (verdict.result != Result::Computed) verdict.text += verdict.result == Result::Fails ? " fails" : " holds";
+    if (verdict.result <= Result::Fails) verdict.text += verdict.result == Result::Fails ? " fails" : " holds";
     return std::move(verdict);
   }
 
@@ -246,8 +247,11 @@ class Commands {
       return saved(messages);
     }
     const Verdict verdict = subject(model, messages);
+    const std::vector<TimedAutomaton> automata = model.automata();
     if (options_.alone) {
       save_picture(to_dot(verdict.trace.value(), verdict.evidence, verdict.text), options_.output);
+    } else if (!automata.empty()) {
+      save_picture(to_dot(automata, verdict.trace ? &*verdict.trace : nullptr), options_.output);
     } else {
       options_.graph.trace = verdict.trace ? &*verdict.trace : nullptr;
       StateGraph graph = model.graph(options_.graph);
@@ -278,6 +282,9 @@ class Commands {
     } catch (const Stopped& stopped) {
       messages.warnings.push_back({.message = stopped.what()});
       status = Status::Undecided;
+    } catch (const Error& error) {
+      if (walk.trace().steps.empty()) throw;
+      messages.errors.push_back(error.diagnostic());
     }
     const Trace trace = walk.trace();
     if (!options_.output.empty()) save(trace, options_.output, messages);

@@ -48,7 +48,7 @@ void add_common(CLI::App& app, Options& options) {
   app.add_option("--format", options.load.format, "The model's language, if its extension does not say")
       ->option_text("NAME")
       ->group(group);
-  app.add_option("--threads", "Use at most this many threads")
+  app.add_option("--threads", options.load.limits.threads, "Use at most this many threads")
       ->check(CLI::PositiveNumber)
       ->option_text("N")
       ->group(group);

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "api/state.hpp"
+#include "api/timed.hpp"
 #include "explain/compare/difference.hpp"
 #include "explain/narration.hpp"
 #include "explain/traces.hpp"
@@ -31,7 +31,10 @@ class Check {
       }
       order = engine.plan(sound);
     });
-    for (const Property& property : properties_) list(property, unplanned.value_or(""));
+    for (const Property& property : properties_) {
+      Verdict& verdict = state_.list(property, report_);
+      if (!property.error) verdict.reason = unplanned.value_or("");
+    }
     if (unplanned) {
       report_.has_run = false;
       return;
@@ -46,16 +49,6 @@ class Check {
   }
 
  private:
-  void list(const Property& property, const std::string& reason) {
-    report_.properties.push_back({.kind = property.kind,
-                                  .name = property.name,
-                                  .instance = property.instance,
-                                  .text = std::string(state_.sources.text(property.span)),
-                                  .result = property.error ? Result::Error : Result::Unknown,
-                                  .reason = property.error ? property.error->message : reason});
-    if (property.error) report_.errors.push_back(state_.located(*property.error));
-  }
-
   void decide(const Property& property, Verdict& verdict) {
     const auto chosen = state_.starting_from(property.process);
     Answer answer = property.question == Question::Alike ? compare(property, verdict)
@@ -169,7 +162,9 @@ CheckReport Model::State::check(const Questions& questions, const Keep& keep) {
 
 CheckReport Model::check(const Questions& questions) {
   CheckReport report;
-  state_->guarded([&] { report = state_->check(questions); });
+  std::vector<Property> asked;
+  state_->guarded(
+      [&] { report = state_->is_timed() ? timed::check(*state_, questions, asked) : state_->check(questions); });
   return report;
 }
 

@@ -19,7 +19,7 @@ namespace {
 std::unique_ptr<Model::State> read(const std::string& name, const LoadOptions& options,
                                    const std::function<std::unique_ptr<std::istream>()>& open) {
   auto state = std::make_unique<Model::State>();
-  state->budget = Budget(options.limits.seconds, options.limits.bytes, options.limits.cancel, options.limits.progress);
+  state->set_limits(options.limits);
   state->guarded([&] {
     state->budget.announce("reading the model");
 
@@ -33,7 +33,9 @@ std::unique_ptr<Model::State> read(const std::string& name, const LoadOptions& o
     if (!options.process.empty() && !system.transitions)
       throw InputError({}, "only a CCS model has processes to choose from");
     if (!options.process.empty()) system.transitions->start(options.process);
-    if (options.compact && system.transitions) throw InputError({}, "--compact is for rules");
+    if (options.compact && (system.transitions || state->is_timed())) throw InputError({}, "--compact is for rules");
+    if (!options.initial.empty() && state->is_timed())
+      throw InputError({}, "a timed model starts where its file says", "-D sets its constants");
 
     if (!options.initial.empty()) {
       const Expr initial = state->condition(options.initial, "<init>");
@@ -66,20 +68,22 @@ Model Model::from_text(const std::string& name, std::string text, const LoadOpti
   return Model(read(name, options, [&] { return std::make_unique<std::istringstream>(std::move(text)); }));
 }
 
-void Model::set_limits(const Limits& limits) {
-  state_->budget = Budget(limits.seconds, limits.bytes, limits.cancel, limits.progress);
-}
+void Model::set_limits(const Limits& limits) { state_->set_limits(limits); }
 
 const std::vector<Diagnostic>& Model::warnings() const { return state_->warnings; }
 
 ReplayReport Model::replay(const std::vector<Trace>& traces) {
   ReplayReport report{{{}, warnings()}};
   state_->guarded([&] {
-    Engine& engine = state_->engine();
     for (const Trace& trace : traces) {
       ReplayReport::Outcome& outcome =
           report.traces.emplace_back(ReplayReport::Outcome{std::max<std::size_t>(trace.steps.size(), 1) - 1});
-      const auto run = run_of(trace, engine);
+      if (state_->is_timed()) {
+        if (const std::optional<timed::Breach> breach = state_->judge().narrator.check(trace))
+          std::tie(outcome.broken_step, outcome.problem.message) = std::pair(breach->step, breach->reason);
+        continue;
+      }
+      const auto run = run_of(trace, state_->engine());
       if (const auto* mismatch = std::get_if<Mismatch>(&run)) {
         outcome.broken_step = mismatch->step;
         outcome.problem = state_->located({mismatch->span, mismatch->message});
@@ -120,11 +124,14 @@ StateGraph Model::tree(std::size_t depth, const std::string& formula, std::size_
 InfluenceGraph Model::influences() {
   InfluenceGraph graph;
   state_->guarded([&] {
+    if (state_->is_timed()) throw InputError({}, "influences are not drawn for a timed model");
     if (state_->system().transitions) throw InputError({}, "a graph has no variables to influence each other");
     graph = influences_in(state_->system());
   });
   return graph;
 }
+
+std::vector<TimedAutomaton> Model::automata() const { return state_->reading->automata; }
 
 std::string Model::convert(const ExportOptions& options) {
   std::string text;
@@ -139,7 +146,8 @@ std::string Model::convert(const ExportOptions& options) {
     if (format != "smv" && format != "nusmv")
       throw InputError({}, fmt::format("cannot write the format `{}`", format), "name the file .smv, .aut or .dot");
     if (options.minimise) throw InputError({}, "only .aut and .dot can be minimised");
-    if (state_->system().transitions) throw InputError({}, "only rules and networks can be written as SMV");
+    if (state_->system().transitions || state_->is_timed())
+      throw InputError({}, "only rules and networks can be written as SMV");
     std::vector<Property> properties = state_->properties(options.questions, true);
     for (Property& property : properties) {
       state_->require_defined(property);

@@ -14,11 +14,36 @@ constexpr const char* out_of_memory = "the machine's memory ran out";
 }  // namespace
 
 Engine& Model::State::engine() {
+  if (is_timed())
+    throw InputError({}, "this cannot be done with a timed model",
+                     "those can be checked, counted, explained, simulated and drawn");
   if (!engine_) {
     budget.announce("encoding the model");
     engine_ = std::make_unique<Engine>(reading->system, budget);
   }
   return *engine_;
+}
+
+timed::Judge& Model::State::judge() {
+  if (!judge_) judge_ = std::make_unique<timed::Judge>(*reading->network, reading->automata, system(), budget);
+  return *judge_;
+}
+
+void Model::State::set_limits(const Limits& limits) {
+  budget = Budget(limits.seconds, limits.bytes, limits.cancel, limits.progress);
+  budget.threads = limits.threads;
+}
+
+Verdict& Model::State::list(const Property& property, CheckReport& report) const {
+  if (property.error) report.errors.push_back(located(*property.error));
+  for (const Remark& warning : property.warnings) report.warnings.push_back(located(warning));
+  return report.properties.emplace_back(
+      Verdict{.kind = property.kind,
+              .name = property.name,
+              .instance = property.instance,
+              .text = property.text.empty() ? std::string(sources.text(property.span)) : property.text,
+              .result = property.error ? Result::Error : Result::Unknown,
+              .reason = property.error ? property.error->message : ""});
 }
 
 Diagnostic Model::State::located(const Remark& remark) const {
@@ -47,10 +72,7 @@ std::vector<Property> Model::State::properties(const Questions& questions, bool 
     }
   }
   for (const std::string& path : questions.files) {
-    for (const auto& [name, text] : split_property_file(sources, sources.add(path, read_file(path)))) {
-      asked.push_back(reading->read_property(text));
-      if (!name.empty()) asked.back().name = name;
-    }
+    std::ranges::move(reading->read_properties(sources, sources.add(path, read_file(path))), std::back_inserter(asked));
   }
   for (std::size_t number = 1; const std::string& text : questions.texts) {
     asked.push_back(reading->read_property(sources.add(fmt::format("<property {}>", number++), text)));

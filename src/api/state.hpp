@@ -3,6 +3,7 @@
 #include "base/deep_stack.hpp"
 #include "engine/engine.hpp"
 #include "explain/compare/lts.hpp"
+#include "explain/timed/verdicts.hpp"
 #include "quia/model.hpp"
 #include "read/reader.hpp"
 
@@ -15,12 +16,18 @@ struct Model::State {
   std::vector<Diagnostic> warnings;
 
   /// Made when first needed, so that a limit that strikes meanwhile still leaves the properties to list.
+  /// Throws InputError for a timed model, which has a judge instead.
   Engine& engine();
+  timed::Judge& judge();
+  [[nodiscard]] bool is_timed() const { return reading->network != nullptr; }
+  void set_limits(const Limits& limits);
   [[nodiscard]] System& system() const { return reading->system; }
   [[nodiscard]] Diagnostic located(const Remark& remark) const;
 
   /// The properties that are asked about. Those that cannot be read hold their errors.
   std::vector<Property> properties(const Questions& questions, bool stored_by_default);
+  /// Adds its verdict to the report: an error, or else unknown so far.
+  Verdict& list(const Property& property, CheckReport& report) const;
   /// Gives each verdict to `keep` too, with its property and the engine's answer.
   using Keep = std::function<void(std::size_t place, const Property&, Answer)>;
   CheckReport check(const Questions& questions, const Keep& keep = {});
@@ -44,6 +51,7 @@ struct Model::State {
 
  private:
   std::unique_ptr<Engine> engine_;
+  std::unique_ptr<timed::Judge> judge_;
 };
 
 }  // namespace quia

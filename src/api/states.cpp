@@ -1,4 +1,4 @@
-#include "api/state.hpp"
+#include "api/timed.hpp"
 #include "explain/component_graph.hpp"
 #include "explain/sets.hpp"
 
@@ -17,6 +17,7 @@ StatesReport Model::states(const Questions& questions, const SetOptions& options
   StatesReport report{{{}, warnings()}};
   report.over = options.over;
   state_->guarded([&] {
+    if (state_->is_timed()) return timed::count(*state_, questions, options, report);
     std::vector<Property> formulas = state_->properties(questions, false);
     for (Property& formula : formulas) {
       require_ctl(formula);

@@ -1,7 +1,8 @@
 #include <map>
 
-#include "api/state.hpp"
+#include "api/timed.hpp"
 #include "explain/simulator.hpp"
+#include "explain/timed/walker.hpp"
 #include "explain/traces.hpp"
 #include "explain/verification.hpp"
 
@@ -9,9 +10,16 @@ namespace quia {
 
 struct Walk::State {
   Model::State& model;
-  Simulator simulator;
+  /// One of the two.
+  std::optional<Simulator> simulator;
+  std::optional<timed::Walker> walker;
   std::vector<Transition> listed;
   std::map<std::string, Expr> constraints{{"", true_expr}};
+  std::map<std::string, timed::TermId> conditions{{"", timed::one}};
+
+  timed::TermId condition(const std::string& text) {
+    return memoized(conditions, text, [&] { return timed::condition(model, text, "<constraint>"); });
+  }
 
   Expr constraint(const std::string& text) {
     if (!constraints.contains(text)) {
@@ -25,8 +33,12 @@ struct Walk::State {
 
 Walk::Walk(Model& model, std::uint64_t seed) {
   model.state_->guarded([&] {
-    Engine& engine = model.state_->engine();
-    state_ = std::make_unique<State>(State{*model.state_, Simulator(engine, seed)});
+    state_ = std::make_unique<State>(State{*model.state_});
+    if (model.state_->is_timed()) {
+      state_->walker.emplace(model.state_->judge().network, model.state_->judge().narrator, seed);
+    } else {
+      state_->simulator.emplace(model.state_->engine(), seed);
+    }
   });
 }
 
@@ -35,9 +47,13 @@ Walk& Walk::operator=(Walk&& other) noexcept = default;
 Walk::~Walk() = default;
 
 bool Walk::step_at_random(const std::string& constraint) {
+  if (bool moved = false; state_->walker) {
+    state_->model.guarded([&] { moved = state_->walker->step_at_random(state_->condition(constraint)); });
+    return moved;
+  }
   std::optional<Transition> move;
-  state_->model.guarded([&] { move = state_->simulator.random_move(state_->constraint(constraint)); });
-  if (move) state_->simulator.take(*move);
+  state_->model.guarded([&] { move = state_->simulator->random_move(state_->constraint(constraint)); });
+  if (move) state_->simulator->take(*move);
   state_->listed.clear();
   return move.has_value();
 }
@@ -45,7 +61,11 @@ bool Walk::step_at_random(const std::string& constraint) {
 std::vector<Step> Walk::options(std::size_t most, const std::string& constraint) {
   std::vector<Step> steps;
   state_->model.guarded([&] {
-    state_->listed = state_->simulator.moves(state_->constraint(constraint), most);
+    if (state_->walker) {
+      steps = state_->walker->options(state_->condition(constraint), most);
+      return;
+    }
+    state_->listed = state_->simulator->moves(state_->constraint(constraint), most);
     for (const auto& [from, to] : state_->listed)
       steps.push_back(step_between(state_->model.system(), from ? &*from : nullptr, to));
   });
@@ -53,20 +73,22 @@ std::vector<Step> Walk::options(std::size_t most, const std::string& constraint)
 }
 
 void Walk::choose(std::size_t option) {
+  if (state_->walker && state_->walker->choose(option)) return;
   if (option >= state_->listed.size()) throw Error({.message = "there is no such option"});
-  state_->simulator.take(state_->listed[option]);
+  state_->simulator->take(state_->listed[option]);
   state_->listed.clear();
 }
 
 bool Walk::undo() {
   state_->listed.clear();
-  return state_->simulator.undo();
+  return state_->walker ? state_->walker->undo() : state_->simulator->undo();
 }
 
 Trace Walk::trace() const {
+  if (state_->walker) return state_->walker->trace();
   Trace trace;
   state_->model.guarded([&] {
-    const Run& run = state_->simulator.run();
+    const Run& run = state_->simulator->run();
     Budget unlimited;  // the steps that a limit cut short are still worth having
     if (!run.moments.empty()) verify(state_->model.system(), run, unlimited);
     trace = trace_of(state_->model.system(), run);

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "api/state.hpp"
+#include "api/timed.hpp"
 #include "base/text.hpp"
 
 namespace quia {
@@ -55,6 +55,7 @@ void explain_properties(Model::State& state, const Questions& questions, const c
 WhyReport Model::why(const Questions& questions, const WhyOptions& options) {
   WhyReport report{{{}, warnings()}};
   state_->guarded([&] {
+    if (state_->is_timed()) return timed::explain(*state_, questions, options, report);
     const causes::Request request(options, state_->system(), [&](const std::string& text) {
       const Expr condition = state_->condition(text, "<fault>");
       state_->engine().encoding().require_defined(condition);

@@ -50,6 +50,9 @@ class Budget {
   /// Attempts nest: an outer one that runs out ends those inside it.
   bool attempt(Work allowance, const std::function<void()>& job, double seconds = forever);
 
+  /// How many threads an engine may use. Zero for one on each core.
+  unsigned threads = 0;
+
   /// Says what is being done, for the progress line.
   void announce(std::string activity) { activity_ = std::move(activity); }
 

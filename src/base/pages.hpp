@@ -1,7 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 #include <memory>
+#include <span>
+#include <utility>
 #include <vector>
 
 namespace quia {
@@ -25,6 +29,45 @@ struct HugeAllocator : std::allocator<T> {
 /// For what has an entry for each state or step of a graph.
 template <class T>
 using LargeVector = std::vector<T, HugeAllocator<T>>;
+
+/// An array of plain data that grows by `realloc`. That moves the pages of a large one, so it is never held twice.
+template <class T>
+class Growing {
+ public:
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] T* data() const { return items_.get(); }
+  T& operator[](std::size_t index) const { return data()[index]; }
+
+  void reserve(std::size_t count) {
+    if (count <= capacity_) return;
+    const std::size_t capacity = std::max(count, capacity_ * 2);
+    void* moved = std::realloc(data(), capacity * sizeof(T));
+    if (moved == nullptr) throw std::bad_alloc();
+    static_cast<void>(items_.release());  // NOLINT(bugprone-unused-return-value): realloc has freed it
+    items_.reset(static_cast<T*>(moved));
+    capacity_ = capacity;
+  }
+  void push_back(const T& item) {
+    reserve(size_ + 1);
+    data()[size_++] = item;
+  }
+  void append(std::span<const T> items) {
+    reserve(size_ + items.size());
+    std::ranges::copy(items, data() + size_);
+    size_ += items.size();
+  }
+  void truncate(std::size_t count) { size_ = count; }
+
+ private:
+  struct Free {
+    void operator()(T* items) const { std::free(items); }
+  };
+
+  std::unique_ptr<T, Free> items_;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
 
 /// A stretch of address space whose pages are zero, and cost nothing, until they are touched. An array in it grows
 /// without moving.

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_set.hpp>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "base/pages.hpp"
@@ -15,84 +15,83 @@
 namespace quia {
 
 /// Numbers sequences of words in the order in which they are first seen: the visited set of every explicit search.
+/// Several threads may read it while none writes.
 class Sequences {
  public:
   using Words = std::span<const std::uint32_t>;
+  /// This many words past the end of any sequence can be read, as vector instructions do.
+  static constexpr std::size_t slack = 8;
+
+  static std::uint32_t hash_of(Words words) {
+    constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
+    std::uint64_t hash = words.size() % 2 == 0 ? words.size() : std::uint64_t{words.back()} << 16 ^ words.size();
+    for (std::size_t index = 0; index + 1 < words.size(); index += 2) {
+      std::uint64_t pair = 0;
+      std::memcpy(&pair, &words[index], sizeof pair);
+      hash = std::rotl(hash * odd, 29) ^ pair;
+    }
+    hash *= odd;
+    return static_cast<std::uint32_t>((hash ^ hash >> 32) * odd >> 32);
+  }
 
   /// The number, and whether it is new. `words` must not point into this table.
-  std::pair<std::uint32_t, bool> add(Words words) {
-    const std::uint32_t number = size();
-    push(words);
-    const auto [known, fresh] = table_.insert(key_of(number));
-    if (!fresh) pop();
-    return {known->number, fresh};
+  std::pair<std::uint32_t, bool> add(Words words) { return add(words, hash_of(words)); }
+  std::pair<std::uint32_t, bool> add(Words words, std::uint32_t hash) {
+    Slot& slot = slots_[place_of(words, hash)];
+    if (slot.number != vacant) return {slot.number, false};
+    slot = {size(), hash};
+    append(words);
+    if (std::size_t{size()} * 4 > slots_.size() * 3) grow();
+    return {size() - 1, true};
   }
 
-  [[nodiscard]] std::optional<std::uint32_t> find(Words words) const {
-    push(words);
-    const auto known = table_.find(key_of(size() - 1));
-    pop();
-    return known == table_.end() ? std::nullopt : std::optional(known->number);
+  [[nodiscard]] std::optional<std::uint32_t> find(Words words) const { return find(words, hash_of(words)); }
+  [[nodiscard]] std::optional<std::uint32_t> find(Words words, std::uint32_t hash) const {
+    const std::uint32_t number = slots_[place_of(words, hash)].number;
+    return number == vacant ? std::nullopt : std::optional(number);
   }
+  /// Starts to fetch what a look-up will need first.
+  void expect(std::uint32_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
 
   /// Forgets all but the first `count`.
-  void truncate(std::uint32_t count) {
-    for (; size() > count; pop()) table_.erase(key_of(size() - 1));
-  }
+  void truncate(std::uint32_t count);
 
   /// Valid until the next addition.
-  [[nodiscard]] Words operator[](std::uint32_t number) const { return pool_->at(number); }
+  [[nodiscard]] Words operator[](std::uint32_t number) const {
+    if (starts_.empty()) return {words_.data() + number * width_, width_};
+    return {words_.data() + starts_[number], starts_[number + 1] - starts_[number]};
+  }
   [[nodiscard]] std::vector<std::uint32_t> copy(std::uint32_t number) const {
     return {(*this)[number].begin(), (*this)[number].end()};
   }
-  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(pool_->starts.size() - 1); }
-  [[nodiscard]] std::size_t word_count() const { return pool_->words.size(); }
+  [[nodiscard]] std::uint32_t size() const { return size_; }
+  [[nodiscard]] std::size_t word_count() const { return words_.size(); }
 
  private:
-  struct Pool {
-    LargeVector<std::uint32_t> words;
-    LargeVector<std::size_t> starts{0};
+  static constexpr std::uint32_t vacant = UINT32_MAX;
 
-    [[nodiscard]] Words at(std::uint32_t number) const {
-      return {words.data() + starts[number], starts[number + 1] - starts[number]};
+  /// The hash is kept, so that the table grows without reading the words.
+  struct Slot {
+    std::uint32_t number = vacant;
+    std::uint32_t hash = 0;
+  };
+
+  [[nodiscard]] std::size_t place_of(Words words, std::uint32_t hash) const {
+    for (std::size_t place = hash;; ++place) {
+      const Slot slot = slots_[place &= slots_.size() - 1];
+      if (slot.number == vacant || (slot.hash == hash && std::ranges::equal((*this)[slot.number], words))) return place;
     }
-  };
-
-  /// The hash is kept, so that the table grows without reading the pool.
-  struct Key {
-    std::uint32_t number;
-    std::uint32_t hash;
-
-    friend std::size_t hash_value(Key key) { return key.hash; }
-  };
-
-  struct Equal {
-    const Pool* pool;
-
-    bool operator()(Key a, Key b) const {
-      return a.hash == b.hash && std::ranges::equal(pool->at(a.number), pool->at(b.number));
-    }
-  };
-
-  [[nodiscard]] Key key_of(std::uint32_t number) const {
-    const Words words = (*this)[number];
-    const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size_bytes());
-    return {number, static_cast<std::uint32_t>(std::hash<std::string_view>()(bytes))};
   }
+  void append(Words words);
+  void settle(Slot slot);
+  void grow();
 
-  /// A sequence is looked up by standing last in the pool.
-  void push(Words words) const {
-    pool_->words.insert(pool_->words.end(), words.begin(), words.end());
-    pool_->starts.push_back(pool_->words.size());
-  }
-
-  void pop() const {
-    pool_->starts.pop_back();
-    pool_->words.resize(pool_->starts.back());
-  }
-
-  std::unique_ptr<Pool> pool_ = std::make_unique<Pool>();
-  boost::unordered_flat_set<Key, boost::hash<Key>, Equal, HugeAllocator<Key>> table_{0, {}, Equal{pool_.get()}};
+  LargeVector<Slot> slots_ = LargeVector<Slot>(8);
+  Growing<std::uint32_t> words_;
+  /// Empty while all sequences have one width.
+  Growing<std::size_t> starts_;
+  std::size_t width_ = 0;
+  std::uint32_t size_ = 0;
 };
 
 /// Bits packed into words, as a part of a sequence.

@@ -27,17 +27,24 @@ struct Property {
     Least,      ///< the fewest steps from the formula to the goal
     Most,       ///< the most steps from the formula until the goal is first met
     Alike,      ///< does the process behave like the other?
+    Supremum,   ///< of each measured term, over the timed states that satisfy the formula
+    Infimum,
+    Bounds,
   };
 
   Question question = Question::Branching;
-  /// The keyword's family: ctl, ltl, psl, invariant, compute, mu or equivalence.
+  /// The keyword's family: ctl, ltl, psl, invariant, compute, mu, query or equivalence.
   std::string kind;
   std::string name;
   /// The module instance that it belongs to, unless that is the main one.
   std::string instance;
   Span span;
+  /// As it reads, where the file has it escaped or broken into lines.
+  std::string text;
   const Formula* formula = nullptr;
   const Formula* goal = nullptr;
+  /// Terms of a network.
+  std::vector<std::uint32_t> measured;
   /// Whether an invariant is judged on steps, which a dead end has none of.
   bool on_steps = false;
   /// The CCS process that it is about, if it names one.
@@ -50,6 +57,7 @@ struct Property {
   std::function<void(const Visit&)> strengthen;
   /// Why it could not be read. That matters only once somebody asks for it to be checked.
   std::optional<Remark> error;
+  std::vector<Remark> warnings;
 
   [[nodiscard]] std::vector<Expr> atoms() const {
     std::vector<Expr> all = formula != nullptr ? atoms_of(*formula) : std::vector<Expr>{};

@@ -36,7 +36,8 @@ class ExpressionParser {
   virtual const Syntax* combine(const Token& token, const Syntax* left, const Syntax* right, Window window);
   /// An expression between brackets of some kind.
   const Syntax* enclosed();
-  const Syntax* selectors(const Syntax* base);
+  virtual const Syntax* primary();
+  virtual const Syntax* selectors(const Syntax* base);
   [[nodiscard]] TokenStream& tokens() const { return tokens_; }
   [[nodiscard]] SyntaxArena& arena() const { return arena_; }
 
@@ -57,7 +58,6 @@ class ExpressionParser {
   const Syntax* fairness();
   const Syntax* with_sign(const Syntax* variable);
   const Syntax* infix(const Syntax* left);
-  const Syntax* primary();
   const Syntax* cases(Span start);
   Window window(Operator::Bounds bounds);
   [[nodiscard]] bool is_atom(const Token& token) const;

@@ -6,6 +6,7 @@
 #include "read/graphs/graph_reading.hpp"
 #include "read/rules/rules.hpp"
 #include "read/smv/smv.hpp"
+#include "read/timed/timed.hpp"
 
 namespace quia {
 
@@ -18,20 +19,24 @@ std::unique_ptr<Reading> read_model(const std::string& format, const std::string
   if (format == "bnet") return rules::read_network(sources, file(), options, budget);
   if (!options.switched_off.empty()) throw InputError({}, "this kind of model has no rules to switch off");
   if (format == "smv" || format == "nusmv") return smv::read(sources, file(), options.definitions, budget);
+  if (format == "xml") return timed::read_xml(sources, file(), options.definitions, budget);
+  if (format == "xta" || format == "ta") return timed::read_xta(sources, file(), options.definitions, budget);
+  if (format == "tck") return timed::read_tck(sources, file(), budget);
   if (format == "aut") return graphs::reading_of(graphs::parse_aut(input, name, sources, budget), sources);
   if (format == "dot" || format == "gv") return graphs::reading_of(graphs::parse_dot(sources, file()), sources);
   if (format == "ccs") return graphs::read_ccs(sources, file(), budget);
   if (format == "caal") return graphs::read_caal(sources, file(), budget);
-  throw InputError({}, fmt::format("cannot tell the language of {}", name),
-                   "name it .smv, .rr, .mrr, .bnet, .aut, .dot, .ccs or .caal, or give --format");
+  throw InputError(
+      {}, fmt::format("cannot tell the language of {}", name),
+      "name it .smv, .rr, .mrr, .bnet, .xml, .xta, .ta, .tck, .aut, .dot, .ccs or .caal, or give --format");
 }
 
-std::vector<ListedProperty> split_property_file(const Sources& sources, Span file) {
+std::vector<Property> Reading::read_properties(const Sources& sources, Span file) {
   constexpr std::string_view blanks = " \t\r";
   const std::string_view text = sources.text(file);
-  std::vector<ListedProperty> listed;
+  std::vector<Property> listed;
   // mCRL2 keeps one formula in a file.
-  if (extension_of(sources.name(file)) == "mcf") return {{"", file}};
+  if (extension_of(sources.name(file)) == "mcf") return {read_property(file)};
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find('\n', start), text.size());
     std::string_view line = text.substr(start, end - start);
@@ -43,13 +48,14 @@ std::vector<ListedProperty> split_property_file(const Sources& sources, Span fil
 
     std::string_view name = line.substr(0, line.find_first_of(" \t:(?[{\""));
     const std::string_view rest = line.substr(std::min(line.find_first_not_of(blanks, name.size()), line.size()));
-    if (rest.starts_with(':') && !rest.starts_with("::") && name != "sup" && name != "inf") {
+    if (rest.starts_with(':') && !rest.starts_with("::") && name != "sup" && name != "inf" && name != "bounds") {
       line = rest.substr(std::min(rest.find_first_not_of(blanks, 1), rest.size()));
     } else {
       name = {};
     }
     const auto begin = static_cast<std::uint32_t>(file.begin + (line.data() - text.data()));
-    listed.push_back({std::string(name), {file.source, begin, begin + static_cast<std::uint32_t>(line.size())}});
+    listed.push_back(read_property({file.source, begin, begin + static_cast<std::uint32_t>(line.size())}));
+    if (!name.empty()) listed.back().name = name;
   }
   return listed;
 }

@@ -5,6 +5,8 @@
 
 #include "model/property.hpp"
 #include "model/system.hpp"
+#include "model/timed/network.hpp"
+#include "quia/automata.hpp"
 #include "read/preprocessor.hpp"
 
 namespace quia {
@@ -17,7 +19,13 @@ class Reading {
   /// A property given outside the model, in any usual spelling. If it cannot be read, it holds the error.
   virtual Property read_property(Span text) = 0;
 
+  /// The properties in a file.
+  virtual std::vector<Property> read_properties(const Sources& sources, Span file);
+
   System system;
+  /// Set for a timed model. The system then holds only the formulas, with a variable for each of their atoms.
+  std::unique_ptr<timed::Network> network;
+  std::vector<TimedAutomaton> automata;
   std::vector<Property> properties;
   std::vector<Remark> warnings;
 };
@@ -33,12 +41,5 @@ struct ReadOptions {
 /// Reads a model in the language that an extension names. Throws InputError.
 std::unique_ptr<Reading> read_model(const std::string& format, const std::string& name, std::istream& input,
                                     Sources& sources, const ReadOptions& options, Budget& budget);
-
-/// A line of a property file.
-struct ListedProperty {
-  std::string name;
-  Span text;
-};
-std::vector<ListedProperty> split_property_file(const Sources& sources, Span file);
 
 }  // namespace quia

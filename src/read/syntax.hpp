@@ -38,6 +38,14 @@ enum class Form : std::uint8_t {
   ShiftLeft,
   ShiftRight,
   Concat,
+  // Of UPPAAL's language. The text tells which operator it is.
+  Operation,
+  Assign,
+  Increment,
+  PostIncrement,
+  Derivative,
+  Apply,  // a function or a template, and its arguments
+  Over,   // forall, exists or sum: a name, its range and a body
   Equal,
   Unequal,
   Less,

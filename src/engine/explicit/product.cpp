@@ -36,7 +36,7 @@ const std::vector<Automaton::Transition>& Product::transitions(std::uint32_t mem
 }
 
 void Product::explore() {
-  if (!components_.empty()) return;
+  if (cycling_) return;
   for (const StateId state : listing_.initial) initial_.push_back(pairs_.add(std::array{0U, state}).first);
   std::map<std::pair<LabelId, std::vector<bool>>, LabelId> labels;
   for (; graph_.size() < pairs_.size(); graph_.end_state()) {
@@ -53,25 +53,13 @@ void Product::explore() {
       }
     }
   }
-  components_ = graph_.components();
-  // A component is fair if, for each condition, one of its own arcs meets it. The last round asks only for an arc.
-  cycling_ = ~graph_.none();
-  for (std::size_t condition = 0; condition <= automaton_.justice_count(); ++condition) {
-    BitSet meets = graph_.none();
-    for (StateId state = 0; state < graph_.size(); ++state) {
-      for (const Arc arc : graph_.out(state)) {
-        if (components_[arc.state] == components_[state] &&
-            (condition == automaton_.justice_count() || steps_[arc.label].second[condition]))
-          meets.bits.set(components_[state]);
-      }
-    }
-    for (StateId state = 0; state < graph_.size(); ++state) cycling_.bits[state] &= meets.has(components_[state]);
-  }
+  cycling_.emplace(graph_, automaton_.justice_count(),
+                   [this](LabelId label, std::size_t condition) -> bool { return steps_[label].second[condition]; });
 }
 
 bool Product::can_accept(std::uint32_t memory, StateId state) {
   explore();
-  if (live_.bits.empty()) live_ = graph_.closure(cycling_, false, listing_.budget);
+  if (live_.bits.empty()) live_ = graph_.closure(cycling_->states(), false, listing_.budget);
   return live_.has(pairs_.find(std::array{memory, state}).value());
 }
 
@@ -79,31 +67,9 @@ std::optional<Route> Product::violation(bool safety) {
   explore();
   BitSet done = graph_.none();
   for (StateId state = 0; safety && state < graph_.size(); ++state) done.bits[state] = is_done(pairs_[state][0]);
-  const std::optional<Route> stem = graph_.shortest_route(initial_, safety ? done : cycling_, listing_.budget);
-  return stem ? std::optional(projected(safety ? *stem : loop_from(*stem))) : stem;
-}
-
-Route Product::loop_from(Route route) const {
-  const StateId anchor = route.end();
-  route.loop = route.arcs.size();
-  const auto stays = [&](Arc arc) { return components_[arc.state] == components_[anchor]; };
-  const auto go_to = [&](const BitSet& goal) {
-    const StateId from = route.end();
-    std::ranges::copy(graph_.shortest_route({&from, 1}, goal, listing_.budget, stays).value().arcs,
-                      std::back_inserter(route.arcs));
-  };
-  for (std::size_t condition = 0; condition <= automaton_.justice_count(); ++condition) {
-    const auto meets = [&](Arc arc) {
-      return stays(arc) && (condition == automaton_.justice_count() || steps_[arc.label].second[condition]);
-    };
-    if (std::any_of(route.arcs.begin() + static_cast<std::ptrdiff_t>(*route.loop), route.arcs.end(), meets)) continue;
-    BitSet ready = graph_.none();
-    cycling_.for_each([&](StateId state) { ready.bits[state] = std::ranges::any_of(graph_.out(state), meets); });
-    go_to(ready);
-    route.arcs.push_back(*std::ranges::find_if(graph_.out(route.end()), meets));
-  }
-  go_to(graph_.set_of({&anchor, 1}));
-  return route;
+  const std::optional<Route> stem =
+      graph_.shortest_route(initial_, safety ? done : cycling_->states(), listing_.budget);
+  return stem ? std::optional(projected(safety ? *stem : cycling_->loop_from(*stem, listing_.budget))) : stem;
 }
 
 Route Product::projected(Route route) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/fair_components.hpp"
 #include "base/sequences.hpp"
 #include "engine/explicit/listing.hpp"
 #include "monitor/automaton.hpp"
@@ -23,7 +24,6 @@ class Product {
 
  private:
   void explore();
-  [[nodiscard]] Route loop_from(Route route) const;
   [[nodiscard]] Route projected(Route route) const;
 
   const Listing& listing_;
@@ -36,8 +36,7 @@ class Product {
   std::vector<StateId> initial_;
   Graph graph_;
   std::vector<std::pair<LabelId, std::vector<bool>>> steps_;  // by label of the product
-  std::vector<StateId> components_;
-  BitSet cycling_;
+  std::optional<FairComponents> cycling_;
   BitSet live_;
 };
 

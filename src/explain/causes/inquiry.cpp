@@ -102,6 +102,7 @@ class Inquiry {
   Trace trace_along(Route route) {
     route.start = arena_.origin(route.start);
     for (Arc& arc : route.arcs) arc.state = arena_.origin(arc.state);
+    if (options_.tell) return options_.tell(route);
     const Run run = listing_.run_along(route, nullptr);
     verify(listing_.system, run, budget_);
     return trace_of(listing_.system, run);

@@ -1,0 +1,113 @@
+#include "api/timed.hpp"
+
+#include <fmt/core.h>
+
+#include "explain/timed/why.hpp"
+
+namespace quia::timed {
+namespace {
+
+/// Runs the job as `stopped_by` does, but a Fault that it meets becomes an error.
+std::optional<std::string> attempt(Model::State& state, Messages& messages, const std::function<void()>& job) {
+  return state.stopped_by([&] {
+    try {
+      job();
+    } catch (const Accident& accident) {
+      Remark remark = state.judge().explain(accident).first;
+      remark.hint = "`quia check -p 'A[] true'` shows the run that leads there";
+      messages.errors.push_back(state.located(remark));
+    }
+  });
+}
+
+}  // namespace
+
+TermId condition(Model::State& state, const std::string& text, const std::string& origin) {
+  const Property property = state.reading->read_property(state.sources.add(origin, text));
+  if (property.error) throw InputError(*property.error);
+  if (property.formula->is_temporal() || !property.measured.empty())
+    throw InputError(property.span, "expected a condition with no temporal operator");
+  return term_of(*property.formula, state.system(), *state.reading->network);
+}
+
+CheckReport check(Model::State& state, const Questions& questions, std::vector<Property>& asked) {
+  CheckReport report{{{}, state.warnings}};
+  asked = state.properties(questions, true);
+  for (const Property& property : asked) {
+    Verdict& verdict = state.list(property, report);
+    if (property.error) continue;
+    state.budget.announce(fmt::format("checking property {} of {}", report.properties.size(), asked.size()));
+    std::optional<Remark> error;
+    verdict.reason =
+        state.stopped_by([&] { error = state.judge().decide(property, questions.witness, verdict); }).value_or("");
+    if (!error) continue;
+    verdict.reason = error->message;
+    const Diagnostic located = state.located(*error);
+    if (std::ranges::count(report.errors, located.message, &Diagnostic::message) == 0) report.errors.push_back(located);
+  }
+  if (Budget unlimited; !Semantics(*state.reading->network, unlimited).any_start()) {
+    report.has_run = false;
+    report.warnings.push_back({.message = "the model has no initial state, so every property holds",
+                               .hint = "an invariant fails at the start"});
+  }
+  state.add_new_warnings(report);
+  return report;
+}
+
+void count(Model::State& state, const Questions& questions, const SetOptions& options, StatesReport& report) {
+  if (options.attractors || options.rows > 0 || !options.cuts.empty() || !options.over.empty())
+    throw InputError({}, "the states of a timed model can be counted, but not listed, described or split");
+  std::vector<TermId> conditions;
+  std::vector<std::size_t> places;
+  for (Property& formula : state.properties(questions, false)) {
+    if (!formula.error && (formula.formula->is_temporal() || !formula.measured.empty()))
+      formula.error = {formula.span, "on a timed model, a set of states is a condition with no temporal operator",
+                       "`quia check` answers queries"};
+    if (formula.error) {
+      report.errors.push_back(state.located(*formula.error));
+    } else {
+      conditions.push_back(term_of(*formula.formula, state.system(), *state.reading->network));
+      places.push_back(report.sets.size());
+    }
+    report.sets.push_back({std::string(state.sources.text(formula.span))});
+  }
+  state.budget.announce("counting states");
+  report.reason =
+      attempt(state, report, [&] {
+        const Checker::Census census = state.judge().checker.count(conditions);
+        report.initial = std::to_string(census.initial);
+        if (census.approximate)
+          throw LimitReached(fmt::format(
+              "with stopwatches, zones are larger than the truth: at most {} states are reachable", census.reachable));
+        report.reachable = std::to_string(census.reachable);
+        for (std::size_t index = 0; index < places.size(); ++index) {
+          report.sets[places[index]].states = std::to_string(census.selected[index].first);
+          report.sets[places[index]].initial_states = std::to_string(census.selected[index].second);
+        }
+      }).value_or("");
+  state.add_new_warnings(report);
+}
+
+void explain(Model::State& state, const Questions& questions, const WhyOptions& options, WhyReport& report) {
+  const auto inquire = [&](Explanation& told, const std::function<void()>& job) {
+    if (const std::optional<std::string> reason = attempt(state, report, job))
+      std::tie(told.incomplete, told.stopped) = std::pair(*reason, true);
+  };
+  if (!options.effect.empty()) {
+    const TermId effect = condition(state, options.effect, "<effect>");
+    Explanation& told = report.explanations.emplace_back(Explanation{.effect = options.effect});
+    inquire(told, [&] { explain_effect(state.judge(), effect, options, told); });
+    return state.add_new_warnings(report);
+  }
+  std::vector<Property> asked;
+  CheckReport checked = check(state, questions, asked);
+  static_cast<Messages&>(report) = checked;
+  for (std::size_t index = 0; index < asked.size(); ++index) {
+    Explanation& told = report.explanations.emplace_back(
+        Explanation{.verdict = std::move(checked.properties[index]), .stopped = !checked.has_run});
+    if (told.verdict->result <= Result::Fails)
+      inquire(told, [&] { explain_verdict(state.judge(), asked[index], state.sources, options, told); });
+  }
+}
+
+}  // namespace quia::timed

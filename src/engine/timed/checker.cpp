@@ -1,0 +1,246 @@
+#include "engine/timed/checker.hpp"
+
+#include "engine/timed/liveness.hpp"
+#include "engine/timed/probe.hpp"
+
+namespace quia::timed {
+namespace {
+
+/// Random walks begin once so many nodes are expanded, and take a step for every few more.
+constexpr std::size_t probing_from = 4096;
+constexpr std::size_t nodes_for_a_step = 16;
+constexpr std::size_t most_spurious = 100;
+
+[[noreturn]] void give_up() {
+  throw LimitReached(
+      "with stopwatches, zones are larger than the truth: they hold such a run, but no exact one was found");
+}
+
+}  // namespace
+
+Checker::Search::Search(const Network& network, const Ranges& ranges, const Needs& asked, zone::Width least,
+                        Budget& budget)
+    : needs(asked),
+      cells(network.cells.size()),
+      machine(network, ranges, asked),
+      width(std::max(least, zone::width_for(machine.abstraction.largest))),
+      exploration(machine, width, budget,
+                  budget.threads > 0 ? std::min(budget.threads, available_cores()) : available_cores()) {}
+
+Checker::Checker(Network& network, Budget& budget) : network_(network), budget_(budget), ranges_(network) {}
+
+Needs Checker::needs_of(const std::vector<TermId>& conditions, bool exact) const {
+  Needs needs{
+      exact || std::ranges::any_of(conditions, [&](TermId each) { return network_.terms.holds(each, Code::Deadlock); }),
+      std::vector<zone::Limits>(network_.clocks.size())};
+  for (const TermId condition : conditions) Abstraction::add(needs, network_, ranges_, condition);
+  return needs;
+}
+
+void Checker::with_search(const Needs& needs, const std::function<void(Search&)>& job) {
+  for (zone::Width least = zone::Width::Narrow;;) {
+    // What is cut short is of no use to the next question.
+    std::unique_ptr<Search> search = std::move(search_);
+    try {
+      if (search && (search->needs != needs || search->cells != network_.cells.size())) search.reset();
+      if (!search) search = std::make_unique<Search>(network_, ranges_, needs, least, budget_);
+      spurious_ = 0;
+      job(*search);
+      approximate_ |= search->exploration.has_approximated();
+      search_ = std::move(search);
+      return;
+    } catch (const zone::Overflow&) {
+      least = search ? search->width : least;
+      if (least == zone::Width::Wide) throw LimitReached("clock values grow past 61 bits");
+      least = least == zone::Width::Narrow ? zone::Width::Middle : zone::Width::Wide;
+    }
+  }
+}
+
+std::optional<Run> Checker::scheduled(const Path& path) {
+  std::optional<Run> run = schedule(path, budget_);
+  if (!run && !network_.has_stopwatches) throw std::logic_error("a path has no run");
+  if (!run && ++spurious_ == most_spurious) give_up();
+  return run;
+}
+
+void Checker::report(Search& search, const Exploration::Finding& finding) {
+  Path path = search.exploration.follow(search.exploration.trail_to(finding.node));
+  path.ends = {finding.stumble->region};
+  if (std::optional<Run> run = scheduled(path)) throw Accident{finding.stumble->remark, std::move(*run)};
+}
+
+void Checker::survey(Search& search, const std::function<void(Stepper&, StateId)>& visit) {
+  Exploration& exploration = search.exploration;
+  for (const Exploration::Finding& finding : exploration.review({})) report(search, finding);
+  while (!exploration.is_complete()) {
+    for (const Exploration::Finding& finding : exploration.advance({})) report(search, finding);
+  }
+  exploration.stepper().catch_up();
+  for (StateId node = 0; visit && node < exploration.store().nodes.size(); ++node) {
+    if (!exploration.is_live(node)) continue;
+    budget_.spend(16);
+    exploration.stepper().load(exploration.store()[node]);
+    try {
+      visit(exploration.stepper(), node);
+    } catch (const Stumble& stumble) {
+      report(search, {node, stumble});
+    }
+  }
+  if (spurious_ > 0) give_up();
+}
+
+/// A deadlock needs exact zones, which can be far more. But often no valuation at all of a reachable state has one.
+bool Checker::may_reach_freely(TermId goal) {
+  bool may = false;
+  with_search(needs_of({}), [&](Search& search) {
+    const Program::Condition condition = search.machine.program.condition(goal);
+    const Exploration::Test test = [&](Stepper& stepper, const Symbolic& state) {
+      stepper.load_freely(state);
+      const bool is_possible = stepper.is_possible(condition);
+      stepper.load(state);
+      return is_possible;
+    };
+    may = !search.exploration.review(test).empty();
+    while (!may && !search.exploration.is_complete()) may = !search.exploration.advance(test).empty();
+  });
+  return may;
+}
+
+std::optional<Run> Checker::reach(TermId goal) {
+  const Needs needs = needs_of({goal});
+  if (needs.exact && !network_.terms.holds(goal, Code::Bound) && !may_reach_freely(goal)) return std::nullopt;
+  std::optional<Run> run;
+  with_search(needs, [&](Search& search) {
+    Exploration& exploration = search.exploration;
+    const Program::Condition condition = search.machine.program.condition(goal);
+    const Exploration::Test test = [&](Stepper& stepper, const Symbolic&) { return stepper.is_possible(condition); };
+    const auto follow = [&](const Trail& trail) {
+      Path path = exploration.follow(trail);
+      path.ends = exploration.stepper().where(condition);
+      run = scheduled(path);
+    };
+    const auto judge = [&](const std::vector<Exploration::Finding>& findings) {
+      for (auto each = findings.begin(); !run && each != findings.end(); ++each)
+        each->stumble ? report(search, *each) : follow(exploration.trail_to(each->node));
+    };
+    exploration.stepper().catch_up();
+    std::optional<Probe> probe;
+    for (judge(exploration.review(test)); !run && !exploration.is_complete();) {
+      judge(exploration.advance(test));
+      if (run || exploration.expanded() < probing_from) continue;
+      if (!probe) probe.emplace(search.machine, search.width, exploration.starts());
+      if (const std::optional<Trail> trail = probe->walk(exploration.batch().size() / nodes_for_a_step + 1, condition))
+        follow(*trail);
+    }
+    if (!run && spurious_ > 0) give_up();
+  });
+  return run;
+}
+
+std::optional<Run> Checker::persist(Search& search, const Query& query, Liveness& liveness) {
+  Exploration& exploration = search.exploration;
+  std::optional<Remark> fault;
+  std::optional<Path> path;
+  if (!query.goal) {
+    try {
+      for (const std::vector<std::int32_t>& start : exploration.starts()) liveness.enter_at_start(start);
+    } catch (const Stumble& stumble) {
+      throw Accident{stumble.remark, {exploration.starts().front()}};
+    }
+    path = liveness.search(fault);
+  } else {
+    const Program::Condition trigger = search.machine.program.condition(*query.goal);
+    Stepper& stepper = exploration.stepper();
+    stepper.catch_up();
+    // The runs from the nodes found so far are tried each time that these have doubled.
+    for (StateId node = 0; !path && (node < exploration.store().nodes.size() || !exploration.is_complete());) {
+      while (!exploration.is_complete() && exploration.expanded() < std::size_t{node} * 2 + 1) {
+        for (const Exploration::Finding& finding : exploration.advance({})) report(search, finding);
+      }
+      for (; node < exploration.store().nodes.size(); ++node) {
+        if (!exploration.is_live(node)) continue;
+        stepper.load(exploration.store()[node]);
+        try {
+          for (const Region& region : stepper.where(trigger))
+            liveness.enter(exploration.store()[node], region,
+                           [&exploration, node] { return exploration.follow(exploration.trail_to(node)); });
+        } catch (const Stumble& stumble) {
+          report(search, {node, stumble});
+        }
+      }
+      path = liveness.search(fault);
+    }
+    if (!path) survey(search, {});
+  }
+  if (!path) return std::nullopt;
+  std::optional<Run> run = scheduled(*path);
+  if (!run) give_up();
+  if (fault) throw Accident{*fault, std::move(*run)};
+  run->is_approximate = liveness.has_approximated();
+  return run;
+}
+
+std::optional<Run> Checker::persist(const Query& query, Automaton* automaton, const std::vector<TermId>& atoms) {
+  const TermId lasting = query.lasting.value_or(one);
+  const TermId trigger = query.goal.value_or(one);
+  std::optional<Run> run;
+  const auto attempt = [&](bool exact) {
+    with_search(needs_of({trigger, lasting}, exact), [&](Search& search) {
+      Liveness liveness(search.machine, search.width, budget_, lasting, automaton, atoms);
+      run = persist(search, query, liveness);
+    });
+  };
+  try {
+    attempt(network_.terms[lasting].is_timed || network_.terms[trigger].is_timed);
+  } catch (const Liveness::NeedsExactness&) {
+    attempt(true);
+  }
+  return run;
+}
+
+std::optional<Run> Checker::find(const Query& query) {
+  return query.lasting ? persist(query, nullptr, {}) : reach(*query.goal);
+}
+
+std::optional<Run> Checker::violation(const System& system, const Formula& ltl) {
+  Automaton automaton(system, ltl, budget_);
+  std::vector<TermId> atoms;
+  for (const Expr atom : automaton.atoms()) atoms.push_back(term_of(atom, system, network_));
+  return persist({}, &automaton, atoms);
+}
+
+Checker::Census Checker::count(const std::vector<TermId>& conditions) {
+  Census census;
+  with_search(needs_of(conditions), [&](Search& search) {
+    const Store& store = search.exploration.store();
+    const bool has_sides = !search.machine.abstraction.everywhere.diagonals.empty();
+    std::vector<Program::Condition> compiled;
+    for (const TermId condition : conditions) compiled.push_back(search.machine.program.condition(condition));
+    Sequences reachable;
+    std::vector<Sequences> selected(conditions.size());
+    const auto visit = [&](Stepper& stepper, StateId node) {
+      const Sequences::Words discrete = store[node].key.first(search.machine.key_size);
+      if (has_sides) reachable.add(discrete);
+      for (std::size_t index = 0; index < compiled.size(); ++index) {
+        if (stepper.is_possible(compiled[index])) selected[index].add(discrete);
+      }
+    };
+    has_sides || !conditions.empty() ? survey(search, visit) : survey(search, {});
+    census = {.reachable = has_sides ? reachable.size() : store.states.size(),
+              .approximate = search.exploration.has_approximated()};
+    for (const Sequences& states : selected) census.selected.emplace_back(states.size(), 0);
+    Stepper& stepper = search.exploration.stepper();
+    for (const std::vector<std::int32_t>& start : search.exploration.starts()) {
+      stepper.load_start(start);
+      if (!stepper.stand({}) || stepper.arrive().empty()) continue;
+      stepper.rest();
+      ++census.initial;
+      for (std::size_t index = 0; index < compiled.size(); ++index)
+        census.selected[index].second += stepper.is_possible(compiled[index]) ? 1 : 0;
+    }
+  });
+  return census;
+}
+
+}  // namespace quia::timed

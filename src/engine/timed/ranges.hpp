@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/timed/network.hpp"
+
+namespace quia::timed {
+
+/// What values each cell can ever hold, by interval analysis that ignores the order of assignments. A plain `int` that
+/// is only given small values then packs into few bits, and makes a small bound for a clock.
+class Ranges {
+ public:
+  struct Interval {
+    std::int64_t low = 0;
+    std::int64_t high = 0;
+
+    [[nodiscard]] Interval hull(Interval other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
+    bool operator==(const Interval&) const = default;
+  };
+
+  explicit Ranges(const Network& network);
+
+  [[nodiscard]] Interval of_cell(Address address) const;
+  [[nodiscard]] Interval of(TermId id) const;
+  /// The cells that an address can stand for.
+  [[nodiscard]] std::vector<Address> targets(TermId id) const;
+
+ private:
+  [[nodiscard]] Interval of_operation(const Term& term) const;
+
+  const Network& network_;
+  std::vector<Interval> cells_;
+};
+
+}  // namespace quia::timed

@@ -1,0 +1,68 @@
+#include "engine/timed/zone_graph.hpp"
+
+namespace quia::timed {
+
+StateId ZoneGraph::add(const Symbolic& state) {
+  const std::uint32_t discrete = store_.add_state(state.key, Sequences::hash_of(state.key));
+  judge_->compare_under(state.limits);
+  budget_.spend(16 + state.zone.size() / 8);
+  for (StateId node = store_.newest[discrete]; node != no_state; node = store_.nodes[node].older) {
+    budget_.spend(1);
+    if (!judge_->covers(store_.zone_of(node), state.zone.data())) continue;
+    if (infos_[node].settled) return no_state;
+    if (judge_->covers(state.zone.data(), store_.zone_of(node))) return node;
+  }
+  infos_.push_back({});
+  return store_.add(discrete, state);
+}
+
+const Symbolic& ZoneGraph::load(StateId node) {
+  const Symbolic& state = loaded_.hold(store_[node]);
+  stepper_.load(state);
+  return state;
+}
+
+ZoneGraph::Arcs ZoneGraph::expand(StateId node) {
+  if (std::exchange(infos_[node].expanded, true)) return infos_[node].arcs;
+  const auto first = static_cast<std::uint32_t>(arcs_.size());
+  const Symbolic& state = load(node);
+  // Something that simulates it may have been settled while it waited.
+  judge_->compare_under(stepper_.limits());
+  for (StateId other = store_.newest[store_.nodes[node].state]; other != no_state; other = store_.nodes[other].older) {
+    if (infos_[other].settled && judge_->covers(store_.zone_of(other), state.zone.data())) return {};
+  }
+  std::uint32_t count = 0;
+  try {
+    successors_(state, [&](const Symbolic& next, Marks marks, bool) {
+      const std::array label{count++, static_cast<std::uint32_t>(marks >> 32), static_cast<std::uint32_t>(marks)};
+      if (const StateId target = add(next); target != no_state) arcs_.push_back({labels_.add(label).first, target});
+    });
+  } catch (const Stumble& stumble) {
+    throw Mishap{stumble, node};
+  }
+  if (arcs_.size() >= no_state / 2) throw LimitReached("there are too many steps to list");
+  return infos_[node].arcs = {first, static_cast<std::uint32_t>(arcs_.size())};
+}
+
+Graph ZoneGraph::graph() const {
+  Graph made;
+  for (; made.size() < size(); made.end_state()) {
+    for (auto [index, end] = infos_[made.size()].arcs; index < end; ++index) made.add(arcs_[index]);
+  }
+  return made;
+}
+
+std::optional<std::size_t> ZoneGraph::extend(Path& path, const Route& route) {
+  for (std::size_t step = 0; step < route.arcs.size(); ++step) {
+    if (route.loop == step) path.loop = path.legs.size();
+    const std::size_t legs = path.legs.size();
+    std::uint32_t skipped = labels_[route.arcs[step].label][0];
+    successors_(load(route.at(step)), [&](const Symbolic&, Marks, bool is_leg) {
+      if (skipped-- == 0 && is_leg) path.legs.push_back(stepper_.leg());
+    });
+    if (path.legs.size() == legs) return step;
+  }
+  return std::nullopt;
+}
+
+}  // namespace quia::timed

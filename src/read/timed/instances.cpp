@@ -1,0 +1,241 @@
+/// The part of TimedReading that makes processes of templates.
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "read/timed/grammars.hpp"
+#include "read/timed/term_parser.hpp"
+#include "read/timed/timed_reading.hpp"
+
+namespace quia::timed {
+namespace {
+
+using Kind = Declaration::Kind;
+using Use = Lowering::Use;
+
+constexpr std::size_t most_processes = 10'000;
+constexpr std::size_t most_edges = 1'000'000;
+
+/// A branch point is no state: an edge into it and any one out of it are a single step.
+void join_branches(const Template& automaton, Span span, Terms& terms, std::vector<Edge>& edges) {
+  const auto branches = [&](std::int32_t location) { return automaton.picture.locations[location].branch_point; };
+  for (std::size_t index = 0, written = edges.size(); index < edges.size(); ++index) {
+    const Edge entering = edges[index];
+    for (std::size_t other = 0; other < written && !branches(entering.from) && branches(entering.to); ++other) {
+      const Edge leaving = edges[other];
+      if (leaving.from != entering.to) continue;
+      if (leaving.guard != one || leaving.role != Edge::Role::Internal || entering.branches.size() > written ||
+          edges.size() > most_edges)
+        throw InputError(span, automaton.place_of_edge(leaving.written) +
+                                   ": a branch has no guard or channel, and leads to a location");
+      Edge& joined = edges.emplace_back(entering);
+      joined.to = leaving.to;
+      joined.update = terms.make(Code::Sequence, entering.update, leaving.update);
+      joined.branches.push_back(leaving.written);
+    }
+  }
+  std::erase_if(edges, [&](const Edge& edge) { return branches(edge.from) || branches(edge.to); });
+}
+
+}  // namespace
+
+TimedReading::TimedReading(Sources& sources, Budget& budget)
+    : lowering(*(network = std::make_unique<Network>()), budget), sources_(sources) {}
+
+TermId TimedReading::invariant(const Syntax* syntax) {
+  const TermId term = lowering.condition(syntax, Use::Invariant);
+  if (!network->terms.is_convex(term))
+    throw InputError(syntax->span, "an invariant cannot offer a choice between conditions on clocks",
+                     "join them with `&&`");
+  return term;
+}
+
+void TimedReading::add_edges(const Template& automaton, std::uint32_t written, std::size_t chosen, Edge edge,
+                             Process& process) {
+  const Template::Edge& labels = automaton.edges[written];
+  if (chosen < labels.selects.size()) {
+    const auto& [name, range] = labels.selects[chosen];
+    const Shape& values = *lowering.range_of(*range);
+    Scope scope{&lowering.scope()};
+    const Lowering::Inside inside(lowering, scope);
+    const std::string earlier = edge.selected + (chosen > 0 ? ", " : "");
+    if (std::int64_t{values.high} - values.low >= static_cast<std::int64_t>(most_edges >> (4 * chosen)))
+      throw InputError(range->span, "there are too many values to select from");
+    for (std::int64_t value = values.low; value <= values.high; ++value) {
+      scope.names[name.text] = lowering.known(static_cast<std::int32_t>(value));
+      edge.selected = fmt::format("{}{} = {}", earlier, name.text, value);
+      add_edges(automaton, written, chosen + 1, edge, process);
+      if (process.edges.size() > most_edges)
+        throw InputError(range->span, fmt::format("a process can have at most {} edges", most_edges));
+    }
+    return;
+  }
+  edge.guard = lowering.condition(labels.guard, Use::Guard);
+  if (labels.channel != nullptr) {
+    const Meaning channel = lowering.meaning(*labels.channel, Use::Guard);
+    if (channel.kind != Meaning::Kind::Place || channel.shape->kind != Shape::Kind::Channel)
+      throw InputError(labels.channel->span, "expected a channel");
+    edge.role = labels.sends ? Edge::Role::Sends : Edge::Role::Receives;
+    edge.channel = channel.term;
+    const std::optional<Address> address = network->terms.known(edge.channel);
+    if ((address ? network->channel_at(*address) : channel.shape->channel).urgent &&
+        network->terms[edge.guard].is_timed)
+      throw InputError(labels.guard->span, "an edge on an urgent channel cannot have a guard on clocks");
+  }
+  edge.update = lowering.update(labels.update);
+  if (edge.guard != zero) process.edges.push_back(std::move(edge));
+}
+
+void TimedReading::instantiate(const Declaration& declaration, const std::vector<Argument>& arguments,
+                               Process& process) {
+  Scope partial{&lowering.globals, process.name + "."};
+  Scope& scope = declaration.kind == Kind::Instance ? partial : lowering.locals.emplace_back(partial);
+  const Lowering::Inside inside(lowering, scope);
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    lowering.bind(declaration.parameters[index], arguments[index].meaning, arguments[index].span);
+  }
+  if (declaration.kind == Kind::Instance) {
+    const Syntax& applied = *declaration.value;
+    std::vector<Argument> inner;
+    for (std::size_t index = 1; index < applied.operands.size(); ++index)
+      inner.push_back({lowering.meaning(applied[index], Use::Guard), applied[index].span});
+    return instantiate(*lowering.globals.at(applied.text, applied.span).declaration, inner, process);
+  }
+  const Template& automaton = *declaration.automaton;
+  const TimedAutomaton& picture = automaton.picture;
+  if (std::ranges::none_of(picture.locations, &TimedAutomaton::Location::initial))
+    throw InputError(declaration.name.span, fmt::format("the template {} has no initial location", picture.name));
+  process.automaton = memoized(pictures_, &automaton, [&] {
+    automata.push_back(picture);
+    return automata.size() - 1;
+  });
+  within([&] { return "in template " + picture.name; },
+         [&] {
+           for (const Declaration& each : automaton.declarations) lowering.declare(each, each.value);
+         });
+  for (const TimedAutomaton::Location& location : picture.locations) {
+    const std::size_t number = process.locations.size();
+    process.locations.push_back({location.id, one, location.initial, location.urgent, location.committed});
+    within([&] { return automaton.place_of_location(number); },
+           [&] { process.locations.back().invariant = invariant(automaton.invariants[number]); });
+  }
+  for (std::uint32_t written = 0; written < picture.edges.size(); ++written) {
+    const Edge edge{.from = static_cast<std::int32_t>(picture.edges[written].from),
+                    .to = static_cast<std::int32_t>(picture.edges[written].to),
+                    .written = written};
+    within([&] { return automaton.place_of_edge(written); }, [&] { add_edges(automaton, written, 0, edge, process); });
+  }
+  join_branches(automaton, declaration.name.span, network->terms, process.edges);
+}
+
+void TimedReading::add_process(Process process, std::string_view family, std::vector<std::int32_t> arguments) {
+  const Shape places{Shape::Kind::Integer, 0, static_cast<std::int32_t>(process.locations.size()) - 1};
+  process.cell = lowering.allocate(places, process.name, Cell::Kind::Location, {});
+  network->cells[process.cell].value = static_cast<std::int32_t>(
+      std::ranges::find(process.locations, true, &Location::initial) - process.locations.begin());
+  lowering.families[family][std::move(arguments)] = static_cast<std::uint32_t>(network->processes.size());
+  automata[process.automaton].processes.push_back(process.name);
+  network->processes.push_back(std::move(process));
+}
+
+/// Parameters that are still free give a process for each of their values.
+void TimedReading::start_family(const Syntax& name, int priority) {
+  const Meaning& named = lowering.globals.at(name.text, name.span);
+  if (named.kind != Meaning::Kind::Template || name.form != Form::Name)
+    throw InputError(name.span, "expected a template or an instance of one");
+  if (!lowering.visible.names.try_emplace(name.text, Meaning{Meaning::Kind::Family}).second)
+    throw InputError(name.span, fmt::format("`{}` is on the system line twice", name.text));
+  std::vector<std::vector<std::int32_t>> tuples(1);
+  for (const Declaration& parameter : named.declaration->parameters) {
+    const Shape& range = *lowering.shape_of(parameter);
+    if (!range.is_number() || !range.bounded || parameter.is_reference) {
+      throw InputError(
+          name.span, fmt::format("the parameter `{}` of {} needs an argument", parameter.name.text, name.text),
+          fmt::format("write `P1 = {}(...);` and list P1, or give the parameter a bounded type", name.text));
+    }
+    if ((std::int64_t{range.high} - range.low + 1) * tuples.size() + network->processes.size() > most_processes)
+      throw InputError(name.span, fmt::format("a model can have at most {} processes", most_processes));
+    for (const std::vector<std::int32_t>& tuple : std::exchange(tuples, {})) {
+      for (std::int64_t value = range.low; value <= range.high; ++value)
+        tuples.emplace_back(tuple).push_back(static_cast<std::int32_t>(value));
+    }
+  }
+  for (const std::vector<std::int32_t>& tuple : tuples) {
+    Process process{
+        .name = tuple.empty() ? std::string(name.text) : fmt::format("{}({})", name.text, fmt::join(tuple, ",")),
+        .priority = priority};
+    std::vector<Argument> arguments;
+    for (const std::int32_t value : tuple) arguments.push_back({lowering.known(value), name.span});
+    instantiate(*named.declaration, arguments, process);
+    add_process(std::move(process), name.text, tuple);
+  }
+}
+
+/// Channels that are not listed have the level of `default`, which is the lowest unless it is listed.
+void TimedReading::rank_channels(const Declaration& ranking) {
+  const auto is_default = [](const Syntax* each) { return each->form == Form::Name && each->text == "default"; };
+  const auto listed =
+      std::ranges::find_if(ranking.levels, [&](const auto& level) { return std::ranges::any_of(level, is_default); });
+  int priority = listed == ranking.levels.end() ? 1 : static_cast<int>(ranking.levels.begin() - listed);
+  for (const std::vector<const Syntax*>& level : ranking.levels) {
+    for (const Syntax* name : level) {
+      if (is_default(name)) continue;
+      const Meaning channels = lowering.meaning(*name, Use::Guard);
+      if (channels.kind != Meaning::Kind::Place || !channels.shape->has(Shape::Kind::Channel))
+        throw InputError(name->span, "expected a channel");
+      const Address first = lowering.evaluate(channels.term);
+      for (Address address = first; address < first + channels.shape->size; ++address) {
+        if (network->cells[address].kind == Cell::Kind::Channel)
+          network->channels[network->cells[address].value].priority = priority;
+      }
+    }
+    ++priority;
+  }
+  network->has_priorities = true;
+}
+
+void TimedReading::build(Span end, const Definitions& definitions) {
+  HashMap<std::string_view, const Syntax*> replaced;
+  for (const auto& [name, text] : definitions) {
+    const Passage passage(sources_, sources_.add("<-D " + name + ">", text));
+    TokenStream tokens(passage, uppaal_grammar());
+    replaced[name] = TermParser(tokens, arena, warnings).expression();
+    if (!tokens.at_end()) tokens.refuse("an operator");
+  }
+  for (const Declaration& each : declarations) {
+    if (each.kind == Kind::Priorities) {
+      rank_channels(each);
+    } else if (each.kind == Kind::System) {
+      if (!network->processes.empty()) throw InputError(each.name.span, "this is a second system line");
+      network->has_priorities |= each.levels.size() > 1;
+      for (int priority = 0; const std::vector<const Syntax*>& level : each.levels) {
+        for (const Syntax* name : level) start_family(*name, priority);
+        ++priority;
+      }
+    } else if (each.kind >= Kind::Template) {
+      if (const Syntax* applied = each.value) {
+        const Meaning& target = lowering.globals.at(applied->text, (*applied)[0].span);
+        if (target.kind != Meaning::Kind::Template)
+          throw InputError(applied->span, fmt::format("`{}` is not a template", applied->text));
+        if (target.declaration->parameters.size() != applied->operands.size() - 1) {
+          throw InputError(applied->span, fmt::format("{} takes {}, and is given {}", applied->text,
+                                                      counted(target.declaration->parameters.size(), "argument"),
+                                                      applied->operands.size() - 1));
+        }
+      }
+      lowering.globals.define(each.name, {.kind = Meaning::Kind::Template, .declaration = &each});
+    } else {
+      const auto given =
+          each.type.constant && each.kind == Kind::Variable ? replaced.find(each.name.text) : replaced.end();
+      lowering.declare(each, given != replaced.end() ? given->second : each.value);
+      if (given != replaced.end()) replaced.erase(given);
+    }
+  }
+  if (!replaced.empty())
+    throw InputError({}, fmt::format("the model has no global constant `{}` for -D to set", replaced.begin()->first));
+  if (network->processes.empty())
+    throw InputError({end.source, end.end, end.end}, "the model has no system line",
+                     "list its processes, as in `system P, Q;`");
+}
+
+}  // namespace quia::timed

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <deque>
+
+#include "model/timed/network.hpp"
+#include "read/timed/document.hpp"
+
+namespace quia::timed {
+
+/// A type, as it lies in cells.
+struct Shape {
+  /// What is Statistical, a `double` or a hybrid clock, plays no part in a verdict.
+  enum class Kind : std::uint8_t { Void, Boolean, Integer, Statistical, Clock, Channel, Array, Structure };
+  struct Field {
+    std::string_view name;
+    const Shape* shape;
+    std::int32_t offset;
+  };
+
+  Kind kind = Kind::Void;
+  /// The values of an integer, or the indices of an array.
+  std::int32_t low = 0;
+  std::int32_t high = 0;
+  /// Whether the range was given, and is not that of a plain `int`.
+  bool bounded = true;
+  bool constant = false;
+  bool meta = false;
+  Channel channel;
+  const Shape* element = nullptr;
+  std::vector<Field> fields;
+  std::int32_t size = 1;
+
+  [[nodiscard]] bool is_number() const { return kind == Kind::Boolean || kind == Kind::Integer; }
+  /// Whether the two have the same cells, but for their ranges.
+  [[nodiscard]] bool matches(const Shape& other) const;
+  [[nodiscard]] bool has(Kind wanted) const;
+};
+
+struct Function;
+struct Scope;
+
+/// What a name or an expression stands for.
+struct Meaning {
+  /// A Place has an address. A Time is one clock less another, plus a number. A Family is the processes of one name.
+  enum class Kind : std::uint8_t {
+    Void,
+    Number,
+    Place,
+    Time,
+    Rate,
+    Statistical,
+    Type,
+    Function,
+    Template,
+    Family,
+    Process
+  };
+  /// Whose cells a Place has, unless they are those of a function's reference parameter with this number.
+  enum Owner : int { state = -1, local = -2 };
+
+  Kind kind = Kind::Void;
+  TermId term = zero;
+  const Shape* shape = nullptr;
+  int owner = state;
+  bool read_only = false;
+  TermId plus = zero;
+  TermId minus = zero;
+  Function* function = nullptr;
+  const Declaration* declaration = nullptr;
+  std::uint32_t process = 0;
+};
+
+struct Function {
+  struct Parameter {
+    std::string_view name;
+    const Shape* shape;
+    Address cell;
+    bool is_reference;
+    bool is_written = false;
+  };
+
+  std::string_view name;
+  std::vector<Parameter> parameters;
+  const Shape* shape = nullptr;
+  Address result = 0;
+  /// Nothing while it is being read.
+  std::optional<TermId> body;
+  bool writes_state = false;
+};
+
+struct Scope {
+  const Scope* outer = nullptr;
+  /// What the names of its cells start with.
+  std::string prefix;
+  HashMap<std::string_view, Meaning> names;
+
+  [[nodiscard]] const Meaning* find(std::string_view name) const;
+  /// These throw InputError.
+  [[nodiscard]] const Meaning& at(std::string_view name, Span span) const;
+  void define(const Token& name, const Meaning& meaning);
+};
+
+}  // namespace quia::timed

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "read/timed/lowering.hpp"
+#include "read/timed/timed.hpp"
+
+namespace quia::timed {
+
+/// What the timed languages share: a network that is built from declarations, and the language of queries.
+class TimedReading : public Reading {
+ public:
+  TimedReading(Sources& sources, Budget& budget);
+
+  // In queries.cpp.
+  Property read_property(Span text) override;
+  std::vector<Property> read_properties(const Sources& sources, Span file) override;
+  /// Adds a query to those of the model, unless it is only a comment or a rule of dashes.
+  void store(const Passage& passage) { add_query(passage, properties); }
+
+  // In instances.cpp.
+  /// Lowers the declarations. A missing system line is reported at `end`.
+  void build(Span end, const Definitions& definitions);
+  /// Gives the process its cell and its name in queries.
+  void add_process(Process process, std::string_view family, std::vector<std::int32_t> arguments);
+  /// Throws InputError unless the condition is convex.
+  TermId invariant(const Syntax* syntax);
+
+  SyntaxArena arena;
+  std::vector<Declaration> declarations;
+  Lowering lowering;
+  bool names_have_dots = false;
+
+ private:
+  struct Argument {
+    Meaning meaning;
+    Span span;
+  };
+
+  void add_query(const Passage& passage, std::vector<Property>& into);
+  Property read_query(const Passage& passage);
+  void read_measure(TokenStream& tokens, class TermParser& parser, Property& property);
+  const Formula* formula_of(const Syntax& syntax);
+
+  void rank_channels(const Declaration& ranking);
+  void start_family(const Syntax& name, int priority);
+  void instantiate(const Declaration& declaration, const std::vector<Argument>& arguments, Process& process);
+  void add_edges(const Template& automaton, std::uint32_t written, std::size_t chosen, Edge edge, Process& process);
+
+  Sources& sources_;
+  HashMap<const Template*, std::size_t> pictures_;
+};
+
+}  // namespace quia::timed
