@@ -21,6 +21,8 @@ struct Needs {
   /// By clock, in all locations. There may be one more than the network has.
   std::vector<zone::Limits> limits;
   std::vector<Diagonal> diagonals;
+  /// Variables that nothing reads, in ascending order. They are no part of a state.
+  std::vector<Address> ignored;
 
   bool operator==(const Needs&) const = default;
 };

@@ -27,12 +27,25 @@ Checker::Search::Search(const Network& network, const Ranges& ranges, const Need
       exploration(machine, width, budget,
                   budget.threads > 0 ? std::min(budget.threads, available_cores()) : available_cores()) {}
 
-Checker::Checker(Network& network, Budget& budget) : network_(network), budget_(budget), ranges_(network) {}
+Checker::Checker(Network& network, Budget& budget) : network_(network), budget_(budget), ranges_(network) {
+  for (Address address = 0; std::cmp_less(address, network.cells.size()); ++address) {
+    if (network.cells[address].kind <= Cell::Kind::Meta) unread_.push_back(address);
+  }
+  std::vector<TermId> labels;
+  for (const Process& process : network.processes) {
+    for (const Location& location : process.locations) labels.push_back(location.invariant);
+    for (const Edge& edge : process.edges) labels.insert(labels.end(), {edge.guard, edge.channel, edge.update});
+  }
+  ranges_.drop_read(unread_, labels);
+}
 
 Needs Checker::needs_of(const std::vector<TermId>& conditions, bool exact) const {
   Needs needs{
       exact || std::ranges::any_of(conditions, [&](TermId each) { return network_.terms.holds(each, Code::Deadlock); }),
-      std::vector<zone::Limits>(network_.clocks.size())};
+      std::vector<zone::Limits>(network_.clocks.size()),
+      {},
+      unread_};
+  ranges_.drop_read(needs.ignored, conditions);
   for (const TermId condition : conditions) Abstraction::add(needs, network_, ranges_, condition);
   return needs;
 }
@@ -59,6 +72,14 @@ void Checker::with_search(const Needs& needs, const std::function<void(Search&)>
 
 std::optional<Run> Checker::scheduled(const Path& path) {
   std::optional<Run> run = schedule(path, budget_);
+  Semantics semantics(network_, budget_);
+  if (std::vector<Configuration> states; run && run->loop && replay(semantics, network_, *run, states)) {
+    // A variable that was ignored has its final value after one turn.
+    Path longer = path;
+    longer.legs.insert(longer.legs.end(), path.legs.begin() + static_cast<std::ptrdiff_t>(*path.loop), path.legs.end());
+    longer.loop = path.legs.size();
+    run = schedule(longer, budget_);
+  }
   if (!run && !network_.has_stopwatches) throw std::logic_error("a path has no run");
   if (!run && ++spurious_ == most_spurious) give_up();
   return run;
@@ -93,7 +114,9 @@ void Checker::survey(Search& search, const std::function<void(Stepper&, StateId)
 /// A deadlock needs exact zones, which can be far more. But often no valuation at all of a reachable state has one.
 bool Checker::may_reach_freely(TermId goal) {
   bool may = false;
-  with_search(needs_of({}), [&](Search& search) {
+  Needs needs = needs_of({});
+  ranges_.drop_read(needs.ignored, {goal});
+  with_search(needs, [&](Search& search) {
     const Program::Condition condition = search.machine.program.condition(goal);
     const Exploration::Test test = [&](Stepper& stepper, const Symbolic& state) {
       stepper.load_freely(state);
@@ -184,9 +207,11 @@ std::optional<Run> Checker::persist(Search& search, const Query& query, Liveness
 std::optional<Run> Checker::persist(const Query& query, Automaton* automaton, const std::vector<TermId>& atoms) {
   const TermId lasting = query.lasting.value_or(one);
   const TermId trigger = query.goal.value_or(one);
+  std::vector<TermId> conditions = atoms;
+  conditions.insert(conditions.end(), {trigger, lasting});
   std::optional<Run> run;
   const auto attempt = [&](bool exact) {
-    with_search(needs_of({trigger, lasting}, exact), [&](Search& search) {
+    with_search(needs_of(conditions, exact), [&](Search& search) {
       Liveness liveness(search.machine, search.width, budget_, lasting, automaton, atoms);
       run = persist(search, query, liveness);
     });
@@ -212,7 +237,9 @@ std::optional<Run> Checker::violation(const System& system, const Formula& ltl) 
 
 Checker::Census Checker::count(const std::vector<TermId>& conditions) {
   Census census;
-  with_search(needs_of(conditions), [&](Search& search) {
+  Needs needs = needs_of(conditions);
+  needs.ignored.clear();
+  with_search(needs, [&](Search& search) {
     const Store& store = search.exploration.store();
     const bool has_sides = !search.machine.abstraction.everywhere.diagonals.empty();
     std::vector<Program::Condition> compiled;

@@ -90,6 +90,8 @@ class Checker {
   Network& network_;
   Budget& budget_;
   Ranges ranges_;
+  /// The variables that the network itself never reads.
+  std::vector<Address> unread_;
   std::unique_ptr<Search> search_;
   /// In the present call: how many paths had no run, and whether a zone was larger than the truth.
   std::size_t spurious_ = 0;

@@ -191,7 +191,7 @@ Path Exploration::follow(const Trail& trail) {
   Stepper& walker = stepper();
   const auto land = [&](std::size_t arrival) {
     const Symbolic& state = walker.arrive()[arrival];
-    path.legs.push_back(walker.leg());
+    path.legs.push_back(walker.leg(state));
     walker.load(followed_.hold(state));
   };
   walker.load_start(path.start);

@@ -140,7 +140,7 @@ void Liveness::enter_loaded(const Region& region, const std::function<Path()>& l
   if (!stepper_.stand(region)) return;
   for (std::uint32_t index = 0; const Region& slab : slabs()) {
     arrive(index++, slab, slab, std::array{Automaton::Transition{}}, [&](const Symbolic& state, Marks, bool) {
-      if (const StateId node = graph_.add(state); node != no_state) roots_.push_back({node, stepper_.leg(), lead});
+      if (const StateId node = graph_.add(state); node != no_state) roots_.push_back({node, stepper_.leg(state), lead});
     });
   }
 }

@@ -26,7 +26,8 @@ void Machine::pack(const Ranges& ranges) {
   for (Address address = 0; std::cmp_less(address, network.cells.size()); ++address) {
     const Cell& cell = network.cells[address];
     const auto [low, high] = ranges.of_cell(address);
-    if (!cell.is_state() || low == high) continue;
+    if (!cell.is_state() || low == high || std::ranges::binary_search(abstraction.everywhere.ignored, address))
+      continue;
     if (cell.kind == Cell::Kind::Meta) {
       metas.push_back(address);
       continue;

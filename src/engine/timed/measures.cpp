@@ -19,7 +19,7 @@ constexpr std::int64_t ceiling_growth = 8;
 
 std::vector<Checker::Stretch> Checker::values_of(TermId filter, TermId measured) {
   std::set<std::int64_t> values;
-  with_search(needs_of({filter}), [&](Search& search) {
+  with_search(needs_of({filter, measured}), [&](Search& search) {
     const Program::Condition condition = search.machine.program.condition(filter);
     const Program::Entry entry = search.machine.program.value(measured);
     survey(search, [&](Stepper& stepper, StateId) {

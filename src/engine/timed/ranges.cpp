@@ -88,6 +88,19 @@ std::vector<Address> Ranges::targets(TermId id) const {
   return found;
 }
 
+void Ranges::drop_read(std::vector<Address>& cells, const std::vector<TermId>& terms) const {
+  std::vector<bool> is_read(network_.cells.size());
+  const auto read = [&](TermId address, std::int32_t count) {
+    for (const Address first : targets(address)) std::fill_n(is_read.begin() + first, count, true);
+  };
+  for (const TermId id : network_.terms.parts(terms)) {
+    const Term& term = network_.terms[id];
+    if (term.code == Code::Load || term.code == Code::Same) read(term.in[0], std::max(term.value, 1));
+    if (term.code == Code::Copy || term.code == Code::Same) read(term.in[1], term.value);
+  }
+  std::erase_if(cells, [&](Address cell) { return is_read[cell]; });
+}
+
 Interval Ranges::of_operation(const Term& term) const {
   const Interval a = of(term.in[0]);
   const Interval b = of(term.in[1]);

@@ -23,6 +23,9 @@ class Ranges {
   /// The cells that an address can stand for.
   [[nodiscard]] std::vector<Address> targets(TermId id) const;
 
+  /// Drops the cells that these terms can read from a list.
+  void drop_read(std::vector<Address>& cells, const std::vector<TermId>& terms) const;
+
  private:
   [[nodiscard]] Interval of_operation(const Term& term) const;
 

@@ -8,6 +8,14 @@ void put(std::vector<std::uint32_t>& key, const Machine::Field& field, std::int3
   key[field.word] = (key[field.word] & ~(field.mask << field.shift)) | (code & field.mask) << field.shift;
 }
 
+Region band_of(const Needs::Diagonal& diagonal, std::size_t side) {
+  const auto& [x, y, cuts] = diagonal;
+  Region band;
+  if (side > 0) band.push_back(zone::Constraint{x, y, cuts[side - 1]}.negated());
+  if (side < cuts.size()) band.push_back({x, y, cuts[side]});
+  return band;
+}
+
 void copy_with_slack(Sequences::Words zone, std::vector<std::uint32_t>& into) {
   into.assign(zone.begin(), zone.end());
   into.resize(zone.size() + zone::slack);
@@ -238,18 +246,16 @@ void Stepper::split_along_diagonals() {
   };
   arrivals_[0].zone = kept(arrivals_[0].zone);
   const std::uint32_t* places = target_.places.data();
-  for (const auto& [x, y, cuts] : machine_.abstraction.everywhere.diagonals) {
+  for (const Needs::Diagonal& diagonal : machine_.abstraction.everywhere.diagonals) {
+    const auto& [x, y, cuts] = diagonal;
     for (const Symbolic& whole : std::exchange(arrivals_, {})) {
       const zone::Bound lower = bench_->bound(whole.zone.data(), places[y], places[x]);
       const zone::Bound upper = bench_->bound(whole.zone.data(), places[x], places[y]);
       const auto first = static_cast<std::uint32_t>(
           lower == zone::unbounded ? 0 : std::ranges::upper_bound(cuts, 1 - lower) - cuts.begin());
       for (std::uint32_t side = first; side <= cuts.size() && (side == first || cuts[side - 1] < upper); ++side) {
-        Region band;
-        if (side > 0) band.push_back(zone::Constraint{x, y, cuts[side - 1]}.negated());
-        if (side < cuts.size()) band.push_back({x, y, cuts[side]});
         bench_->load(whole.zone.data());
-        if (!bench_->constrain(band, places)) continue;
+        if (!bench_->constrain(band_of(diagonal, side), places)) continue;
         std::vector<std::uint32_t> key(whole.key.begin(), whole.key.end());
         key.push_back(side);
         arrivals_.push_back({kept(key), whole.meta, kept(bench_->store()), whole.limits});
@@ -264,15 +270,14 @@ Move Stepper::move() const {
   return edges;
 }
 
-Leg Stepper::leg() const {
+Leg Stepper::leg(const Symbolic& arrival) const {
   const Region invariant = target_stay_.invariant();
-  return {move(),
-          joined({}, guard_),
-          run_.updates,
-          joined(invariant, entry_),
-          joined(invariant, exit_),
-          target_stay_.waits,
-          target_stay_.stopped};
+  Region exit = joined(invariant, exit_);
+  for (std::size_t word = machine_.key_size;
+       const Needs::Diagonal& diagonal : machine_.abstraction.everywhere.diagonals)
+    exit = joined(exit, band_of(diagonal, arrival.key[word++]));
+  return {move(), joined({}, guard_), run_.updates,        joined(invariant, entry_),
+          exit,   target_stay_.waits, target_stay_.stopped};
 }
 
 }  // namespace quia::timed

@@ -68,7 +68,7 @@ class Stepper {
   [[nodiscard]] const std::vector<ClockUpdate>& updates() const { return run_.updates; }
   /// What was last fired, and how it arrived.
   [[nodiscard]] Move move() const;
-  [[nodiscard]] Leg leg() const;
+  [[nodiscard]] Leg leg(const Symbolic& arrival) const;
 
   // In conditions.cpp. These speak of the loaded state, or of the target while updates are in force.
   std::int32_t value(Program::Entry entry);

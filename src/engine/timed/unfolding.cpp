@@ -34,7 +34,7 @@ bool Checker::unfold(const std::vector<TermId>& conditions, Budget::Work allowan
     for (const std::vector<std::int32_t>& start : search.exploration.starts()) {
       stepper.load_start(start);
       for (const Symbolic& state : stepper.stand({}) ? stepper.arrive() : std::span<const Symbolic>{})
-        leads[made.initial.emplace_back(zones.add(state))] = {start, {stepper.leg()}};
+        leads[made.initial.emplace_back(zones.add(state))] = {start, {stepper.leg(state)}};
     }
     for (StateId node = 0; node < zones.size(); made.graph.end_state(), ++node) {
       if (budget_.work() > until) return;

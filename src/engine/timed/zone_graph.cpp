@@ -57,8 +57,8 @@ std::optional<std::size_t> ZoneGraph::extend(Path& path, const Route& route) {
     if (route.loop == step) path.loop = path.legs.size();
     const std::size_t legs = path.legs.size();
     std::uint32_t skipped = labels_[route.arcs[step].label][0];
-    successors_(load(route.at(step)), [&](const Symbolic&, Marks, bool is_leg) {
-      if (skipped-- == 0 && is_leg) path.legs.push_back(stepper_.leg());
+    successors_(load(route.at(step)), [&](const Symbolic& next, Marks, bool is_leg) {
+      if (skipped-- == 0 && is_leg) path.legs.push_back(stepper_.leg(next));
     });
     if (path.legs.size() == legs) return step;
   }

@@ -24,6 +24,10 @@ std::string label_of(const TimedAutomaton::Label& label) {
   return std::string(trimmed(on_one_line(text)));
 }
 
+void append(std::string& text, const char* joint, const std::string& more) {
+  text += (text.empty() || more.empty() ? "" : joint) + more;
+}
+
 }  // namespace
 
 Narrator::Narrator(const Network& network, const std::vector<TimedAutomaton>& automata, Budget& budget)
@@ -67,8 +71,9 @@ Step Narrator::step_by(const Move& move) const {
                     label_of(drawn[edge.written].sync),
                     label_of(drawn[edge.written].update)};
     for (const std::uint32_t branch : edge.branches) {
-      const std::string more = label_of(drawn[branch].update);
-      told.update += (told.update.empty() || more.empty() ? "" : ", ") + more;
+      append(told.guard, " && ", label_of(drawn[branch].guard));
+      append(told.sync, "", label_of(drawn[branch].sync));
+      append(told.update, ", ", label_of(drawn[branch].update));
     }
     step.event += fmt::format("{}{}: {} -> {}", step.event.empty() ? "" : " | ", told.process, told.from, told.to);
     step.edges.push_back(std::move(told));

@@ -59,15 +59,17 @@ Fault index_fault(const Term& element, std::int32_t index) {
   return {element.span, fmt::format("the index {} is outside [{}, {}]", index, element.first, element.last)};
 }
 
-bool Terms::holds(TermId id, Code code) const {
+std::vector<TermId> Terms::parts(std::vector<TermId> open) const {
   HashSet<TermId> seen;
-  for (std::vector<TermId> open{id}; !open.empty();) {
-    const Term& term = terms_[open.back()];
-    open.pop_back();
-    if (term.code == code) return true;
-    std::ranges::copy_if(term.in, std::back_inserter(open), [&](TermId each) { return seen.insert(each).second; });
-  }
-  return false;
+  std::erase_if(open, [&](TermId each) { return !seen.insert(each).second; });
+  for (std::size_t next = 0; next < open.size(); ++next)
+    std::ranges::copy_if(terms_[open[next]].in, std::back_inserter(open),
+                         [&](TermId each) { return seen.insert(each).second; });
+  return open;
+}
+
+bool Terms::holds(TermId id, Code code) const {
+  return std::ranges::any_of(parts({id}), [&](TermId each) { return terms_[each].code == code; });
 }
 
 bool Terms::is_convex(TermId id, bool positive) const {

@@ -83,6 +83,8 @@ class Terms {
     return terms_[id].code == Code::Constant ? std::optional(terms_[id].value) : std::nullopt;
   }
   [[nodiscard]] const std::string& message(const Term& fail) const { return messages_[fail.value]; }
+  /// The terms that occur in these, each once.
+  [[nodiscard]] std::vector<TermId> parts(std::vector<TermId> open) const;
   /// Whether a term with this code occurs in it.
   [[nodiscard]] bool holds(TermId id, Code code) const;
   /// Whether a condition, or else its negation, is a conjunction of bounds in each discrete state.

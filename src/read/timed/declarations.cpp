@@ -29,9 +29,10 @@ void for_parts(const Shape& shape, const Visit& visit) {
 
 }  // namespace
 
-Lowering::Lowering(Network& network, Budget& budget)
+Lowering::Lowering(Network& network, std::vector<Remark>& warnings, Budget& budget)
     : network_(network),
       terms_(network.terms),
+      warnings_(warnings),
       budget_(budget),
       any_number_(keep({Kind::Integer, INT32_MIN, INT32_MAX})) {
   builtins.names = {{"int", type_named(keep({Kind::Integer, INT16_MIN, INT16_MAX, false}))},
@@ -205,11 +206,12 @@ TermId Lowering::initialise(const Meaning& place, const Syntax* value, Span span
   if (value == nullptr && !shape.is_number()) return zero;
   if (shape.kind == Kind::Clock && constant(*value) == 0) return zero;
   if (shape.kind == Kind::Clock) throw InputError(span, "a clock starts at 0");
-  if (value == nullptr && function_ == nullptr && (shape.low > 0 || shape.high < 0))
-    throw InputError(span, fmt::format("`{}` needs a first value, since 0 is outside [{}, {}]",
-                                       network_.cells[address].name, shape.low, shape.high));
-  const TermId term =
-      assign(place, value != nullptr ? lower(*value) : known(std::clamp(0, shape.low, shape.high)), span);
+  const std::int32_t usual = std::clamp(0, shape.low, shape.high);
+  if (value == nullptr && function_ == nullptr && usual != 0 && (warnings_.empty() || warnings_.back().span != span))
+    warnings_.push_back(
+        {span, fmt::format("`{}` starts at {}, since 0 is outside its range", network_.cells[address].name, usual),
+         "give it a first value"});
+  const TermId term = assign(place, value != nullptr ? lower(*value) : known(usual), span);
   if (function_ != nullptr) return term;
   fix(place, term, span);
   return zero;

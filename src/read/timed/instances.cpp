@@ -24,11 +24,18 @@ void join_branches(const Template& automaton, Span span, Terms& terms, std::vect
     for (std::size_t other = 0; other < written && !branches(entering.from) && branches(entering.to); ++other) {
       const Edge leaving = edges[other];
       if (leaving.from != entering.to) continue;
-      if (leaving.guard != one || leaving.role != Edge::Role::Internal || entering.branches.size() > written ||
-          edges.size() > most_edges)
-        throw InputError(span, automaton.place_of_edge(leaving.written) +
-                                   ": a branch has no guard or channel, and leads to a location");
+      const bool syncs = leaving.role != Edge::Role::Internal;
+      if ((syncs && entering.role != Edge::Role::Internal) ||
+          ((syncs || leaving.guard != one) && entering.update != zero))
+        throw InputError(
+            span,
+            automaton.place_of_edge(leaving.written) +
+                ": a branch can have a guard or a channel only if the edge before it has no channel and no update");
+      if (entering.branches.size() > written || edges.size() > most_edges)
+        throw InputError(span, automaton.place_of_edge(leaving.written) + ": branch points form a cycle");
       Edge& joined = edges.emplace_back(entering);
+      if (syncs) std::tie(joined.role, joined.channel) = std::tie(leaving.role, leaving.channel);
+      joined.guard = terms.make(Code::And, entering.guard, leaving.guard);
       joined.to = leaving.to;
       joined.update = terms.make(Code::Sequence, entering.update, leaving.update);
       joined.branches.push_back(leaving.written);
@@ -40,7 +47,7 @@ void join_branches(const Template& automaton, Span span, Terms& terms, std::vect
 }  // namespace
 
 TimedReading::TimedReading(Sources& sources, Budget& budget)
-    : lowering(*(network = std::make_unique<Network>()), budget), sources_(sources) {}
+    : lowering(*(network = std::make_unique<Network>()), warnings, budget), sources_(sources) {}
 
 TermId TimedReading::invariant(const Syntax* syntax) {
   const TermId term = lowering.condition(syntax, Use::Invariant);
@@ -171,12 +178,12 @@ void TimedReading::start_family(const Syntax& name, int priority) {
   }
 }
 
-/// Channels that are not listed have the level of `default`, which is the lowest unless it is listed.
+/// Channels that are not listed have the level of `default`, which is the first unless it is listed.
 void TimedReading::rank_channels(const Declaration& ranking) {
   const auto is_default = [](const Syntax* each) { return each->form == Form::Name && each->text == "default"; };
   const auto listed =
       std::ranges::find_if(ranking.levels, [&](const auto& level) { return std::ranges::any_of(level, is_default); });
-  int priority = listed == ranking.levels.end() ? 1 : static_cast<int>(ranking.levels.begin() - listed);
+  int priority = listed == ranking.levels.end() ? 0 : static_cast<int>(ranking.levels.begin() - listed);
   for (const std::vector<const Syntax*>& level : ranking.levels) {
     for (const Syntax* name : level) {
       if (is_default(name)) continue;

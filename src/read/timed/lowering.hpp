@@ -26,7 +26,7 @@ class Lowering {
     Scope* outer_;
   };
 
-  Lowering(Network& network, Budget& budget);
+  Lowering(Network& network, std::vector<Remark>& warnings, Budget& budget);
 
   /// The scopes of processes, and the processes of each name by their arguments.
   std::deque<Scope> locals;
@@ -103,6 +103,7 @@ class Lowering {
 
   Network& network_;
   Terms& terms_;
+  std::vector<Remark>& warnings_;
   Budget& budget_;
   std::deque<Shape> shapes_;
   std::deque<Function> functions_;
