@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "engine/symbolic/dependencies.hpp"
+#include "engine/symbolic/priority.hpp"
 
 namespace quia::symbolic {
 namespace {
@@ -26,17 +27,8 @@ Space::Space(Diagrams& diagrams, const Machine& machine)
   std::vector<Relation> relations;
   initial_ = diagrams.conjunction(machine.initial);
   universe_ = manager().constant(true);
-  // What many events require alike of the state, such as yielding to a priority, is conjoined once, if that stays
-  // small.
-  HashMap<Lit, std::size_t> uses;
-  std::vector<Lit> shared;
-  for (const Action& action : machine.actions) {
-    for (const Rule& rule : action.rules) {
-      if (++uses[rule.holds] == machine.actions.size() / 2 + 2 && diagrams.encoding().system().runs_may_end &&
-          std::ranges::none_of(diagrams.encoding().circuit().support(rule.holds), is_next))
-        shared.push_back(rule.holds);
-    }
-  }
+  // What is common to the events is conjoined once, if that stays small.
+  const std::vector<Lit> shared = common_conditions(diagrams.encoding(), machine);
   std::vector<Cluster> common;
   for (const Bdd& conjunct : diagrams.build(shared)) common.push_back(Cluster::of(conjunct, manager()));
   common = merged(std::move(common), largest_cluster, diagrams);

@@ -3,6 +3,8 @@
 #include <list>
 #include <numeric>
 
+#include "engine/symbolic/priority.hpp"
+
 namespace quia::symbolic {
 namespace {
 
@@ -27,16 +29,13 @@ Hypergraph hypergraph_of(const Encoding& encoding, const Machine& machine, const
     if (seen.insert(lit).second) supports.push_back(circuit.support(lit));
     encoding.budget().spend(16);
   };
-  HashMap<Lit, std::size_t> uses;
-  for (const Action& action : machine.actions) {
-    for (const Rule& rule : action.rules) ++uses[rule.holds];
-  }
+  const std::vector<Lit> conditions = common_conditions(encoding, machine);
+  const HashSet<Lit> common(conditions.begin(), conditions.end());
   for (const Action& action : machine.actions) {
     // A guarded command is one edge, but for what most others share with it, such as yielding to a priority.
     std::vector<std::uint32_t> own;
     for (const Rule& rule : action.rules) {
-      if (!encoding.system().runs_may_end || machine.actions.size() == 1 ||
-          2 * uses[rule.holds] > machine.actions.size() + 2) {
+      if (!encoding.system().runs_may_end || machine.actions.size() == 1 || common.contains(rule.holds)) {
         add(rule.holds);
       } else {
         std::ranges::copy(circuit.support(rule.holds), std::back_inserter(own));
