@@ -173,8 +173,8 @@ Bdd Manager::restrict(const Bdd& f, const Bdd& care) {
 Sweep Manager::sweep_of(EventGroup& group) {
   if (group.key == 0) group.key = std::exchange(next_key_, next_key_ + group.events.size());
   std::vector<Sweep::Event> events;
-  for (const auto& [relation, cube] : group.events) events.push_back({relation.edge_, cube.edge_});
-  return {store_, std::move(events), group.forward, group.key};
+  for (const auto& [relation, cube, gated] : group.events) events.push_back({relation.edge_, cube.edge_, gated});
+  return {store_, std::move(events), group.gate.edge_, group.forward, group.key};
 }
 
 Bdd Manager::step(const Bdd& states, EventGroup& group) {

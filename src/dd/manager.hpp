@@ -70,10 +70,14 @@ struct EventGroup {
     Bdd relation;
     /// As for image(), or for preimage().
     Bdd cube;
+    /// Whether its steps must start inside the gate.
+    bool gated = false;
   };
 
   std::vector<Event> events;
   bool forward = true;
+  /// A set of states. It is kept out of the relations, since one that reads much would leave none of them local.
+  Bdd gate;
   /// The first of its numbers in the cache, once it has been used.
   std::uint32_t key = 0;
 };

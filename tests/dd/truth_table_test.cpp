@@ -104,22 +104,27 @@ TEST_F(TruthTables, ImagesOverSomeOfTheVariables) {
 
 TEST_F(TruthTables, SweepsAgreeWithOneEventAtATime) {
   for (int round = 0; round < seeds(200); ++round) {
-    dd::EventGroup group{.forward = dice.one_in(2)};
+    const auto any_states = [&] {
+      return from(table_of([&, any = random_table()](unsigned row) { return any[row & 0x55]; }));
+    };
+    dd::EventGroup group{.forward = dice.one_in(2), .gate = any_states()};
     for (int event = 0; event < 4; ++event) {
       const unsigned written = 1U << 2 * dice.below(variables);
       const unsigned read = written * 3 | (dice.below(256) & 0x55);
       const Table any = random_table() & random_table();
       group.events.push_back({from(table_of([&](unsigned row) { return any[row & read]; })),
-                              cube(group.forward ? written : written << 1)});
+                              cube(group.forward ? written : written << 1), round % 2 == 1 && dice.one_in(2)});
     }
     const auto one_by_one = [&](const Bdd& states) {
       Bdd all = manager.constant(false);
-      for (const auto& [relation, quantified] : group.events)
+      for (const auto& [local, quantified, gated] : group.events) {
+        const Bdd relation = gated ? local & group.gate : local;
         all |= group.forward ? manager.image(states, relation, quantified)
                              : manager.preimage(states, relation, quantified);
+      }
       return all;
     };
-    const Bdd within = from(table_of([&, any = random_table()](unsigned row) { return any[row & 0x55]; }));
+    const Bdd within = round % 5 == 0 ? group.gate : any_states();
     Bdd states = from(table_of([state = dice.below(256) & 0x55U](unsigned row) { return (row & 0x55) == state; }));
     Bdd wanted = states;
     for (unsigned step = 0; step < 1U << variables; ++step) wanted |= one_by_one(wanted) & within;

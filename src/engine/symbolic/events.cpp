@@ -11,15 +11,16 @@ Events::Events(dd::Manager& manager, std::vector<Relation> relations)
 Events::Plan& Events::plan(bool forward) {
   std::optional<Plan>& known = plans_[forward ? 1 : 0];
   if (known) return *known;
-  Plan made{{.forward = forward}, {.forward = forward}};
+  Plan made{{.forward = forward}};
   for (std::size_t event = 0; event < relations_.size(); ++event) {
     Relation& relation = relations_[event];
     if (relation.is_empty()) continue;
     const bool gated = relation.gate().valid();
     if (auto whole = interleaved_ && !relation.is_idle() ? (gated ? relation.ungated() : relation).whole(forward)
                                                          : std::nullopt) {
-      (gated ? made.gated : made.swept).events.push_back(std::move(*whole));
-      if (gated) gate_ = relation.gate();
+      whole->gated = gated;
+      made.swept.events.push_back(std::move(*whole));
+      if (gated) made.swept.gate = relation.gate();
     } else {
       made.others.push_back(event);
     }
@@ -32,26 +33,18 @@ Bdd Events::apply(std::size_t event, const Bdd& states, bool forward) {
 }
 
 Bdd Events::step(const Bdd& states, bool forward) {
-  auto& [swept, gated, others] = plan(forward);
+  auto& [swept, others] = plan(forward);
   Bdd result = swept.events.empty() ? manager_->constant(false) : manager_->step(states, swept);
-  if (!gated.events.empty())
-    result |= forward ? manager_->step(states & gate_, gated) : gate_ & manager_->step(states, gated);
   for (const std::size_t event : others) result |= apply(event, states, forward);
   return result;
 }
 
 /// The others are chained (Roig, Cortadella and Pastor, 1995): each sees what those before it have just found.
 void Events::saturate(Bdd& reached, const Bdd& within, bool forward) {
-  auto& [swept, gated, others] = plan(forward);
+  auto& [swept, others] = plan(forward);
   for (Bdd before; !before.valid() || before != reached;) {
     manager_->saturate(reached, within, swept);
     before = reached;
-    if (!gated.events.empty() && !forward) manager_->saturate(reached, within & gate_, gated);
-    if (!gated.events.empty() && forward) {
-      Bdd inside = reached & gate_;
-      manager_->saturate(inside, within & gate_, gated);
-      reached |= inside | (manager_->step(inside, gated) & within);
-    }
     for (const std::size_t event : others) {
       for (Bdd old; !relations_[event].is_idle() && (!old.valid() || old != reached);) {
         old = reached;

@@ -22,8 +22,6 @@ class Events {
  private:
   struct Plan {
     dd::EventGroup swept;
-    /// Those behind the gate, without it: a gate that reads much would leave nothing local.
-    dd::EventGroup gated;
     std::vector<std::size_t> others;
   };
 
@@ -32,7 +30,6 @@ class Events {
   dd::Manager* manager_;
   std::vector<Relation> relations_;
   bool interleaved_;
-  Bdd gate_;
   std::array<std::optional<Plan>, 2> plans_;
 };
 
