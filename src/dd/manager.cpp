@@ -10,6 +10,9 @@ namespace quia::dd {
 namespace {
 
 constexpr Budget::Work sifting_credit = 300'000;
+/// Sifting sees sizes alone. Exploring by saturation passes through sets far less regular than its result, and a small
+/// gain on one of them does not make up for events that become less local. Backwards, holding back did not pay.
+constexpr double gain_worth_locality = 0.125;
 
 /// Visits each node under the edge once, marking with the spare top bit of its level.
 template <class Visit>
@@ -58,8 +61,8 @@ Variable Manager::add_on_top(std::uint32_t count) {
 
 /// An operation that outgrows what the order was last tuned for is abandoned, and tried again after sifting.
 template <class Operation>
-Bdd Manager::run(const Operation& operation) {
-  if (store_.is_crowded()) maintain();
+Bdd Manager::run(const Operation& operation, double least_gain) {
+  if (store_.is_crowded()) maintain(least_gain);
   if (store_.is_large()) {
     // Large tables should not double while garbage could make room.
     if (const Edge result = within(store_.capacity() - store_.used(), operation); result != no_edge)
@@ -68,7 +71,7 @@ Bdd Manager::run(const Operation& operation) {
   }
   for (std::size_t room = std::max(4 * reorder_at_, store_.capacity());; room *= 4) {
     if (const Edge result = within(room, operation); result != no_edge) return {this, result};
-    reorder();
+    reorder(least_gain);
     reorder_at_ = std::max(reorder_at_, room / 2);
   }
 }
@@ -83,15 +86,15 @@ Edge Manager::within(std::size_t nodes, const Operation& operation) {
   }
 }
 
-void Manager::maintain() {
+void Manager::maintain(double least_gain) {
   store_.collect();
   // A long computation on small diagrams repays a better order too.
   const Budget::Work price = last_sifting_work_ + 20 * store_.used();
   const bool overdue = store_.work() - work_at_reorder_ > 16 * price + sifting_work_;
-  if (store_.used() >= reorder_at_ || overdue) reorder();
+  if (store_.used() >= reorder_at_ || overdue) reorder(least_gain);
 }
 
-void Manager::reorder() {
+void Manager::reorder(double least_gain) {
   store_.collect();
   // Sifting gets about as much time as the operations have had, so it cannot swamp a check that the order does not
   // matter to.
@@ -103,7 +106,7 @@ void Manager::reorder() {
     blocks.push_back({2 * place, 2 * block_length_[order_[place]]});
   }
   last_sifting_work_ = 0;
-  blocks = sift(store_, std::move(blocks), earned - sifting_work_, last_sifting_work_);
+  blocks = sift(store_, std::move(blocks), earned - sifting_work_, least_gain, last_sifting_work_);
   sifting_work_ += last_sifting_work_;
   work_at_reorder_ = store_.work();
   reorder_at_ = std::max(2 * store_.used(), least_worth_sifting);
@@ -182,8 +185,9 @@ Bdd Manager::step(const Bdd& states, EventGroup& group) {
 }
 
 void Manager::saturate(Bdd& states, const Bdd& within, EventGroup& group) {
+  const double least_gain = group.forward ? gain_worth_locality : 0;
   for (bool finished = false; !finished;) {
-    states = run([&] { return sweep_of(group).saturate(states.edge_, within.edge_, finished); });
+    states = run([&] { return sweep_of(group).saturate(states.edge_, within.edge_, finished); }, least_gain);
   }
 }
 

@@ -137,8 +137,9 @@ class Manager {
   struct Split;
   Split split(const Bdd& f);
 
-  /// Sifts now. Operations do so by themselves when diagrams grow.
-  void reorder();
+  /// Sifts now. Operations do so by themselves when diagrams grow. The order stays as it is unless this share of the
+  /// nodes is saved.
+  void reorder(double least_gain = 0);
   void collect_garbage() { store_.collect(); }
   [[nodiscard]] std::size_t live_nodes() const { return store_.used(); }
   [[nodiscard]] Budget& budget() const { return store_.budget(); }
@@ -147,10 +148,10 @@ class Manager {
   friend class Bdd;
 
   template <class Operation>
-  Bdd run(const Operation& operation);
+  Bdd run(const Operation& operation, double least_gain = 0);
   template <class Operation>
   Edge within(std::size_t nodes, const Operation& operation);
-  void maintain();
+  void maintain(double least_gain = 0);
   Sweep sweep_of(EventGroup& group);
   [[nodiscard]] Level level_of(Copy copy) const { return 2 * position_[copy.variable] + (copy.next ? 1 : 0); }
   [[nodiscard]] Copy copy_at(Level level) const { return {order_[level / 2], level % 2 == 1}; }

@@ -37,6 +37,12 @@ class Sifter {
     }
   }
 
+  void restore_order() {
+    for (std::size_t next = 1; next < order_.size(); ++next) {
+      for (std::size_t place = next; place > 0 && order_[place - 1] > order_[place]; --place) swap_blocks(place - 1);
+    }
+  }
+
   std::vector<Block> finish(Budget::Work& work) {
     count_parents(-1);
     std::vector<Block> result;
@@ -234,9 +240,12 @@ class Sifter {
 
 }  // namespace
 
-std::vector<Block> sift(Store& store, std::vector<Block> blocks, Budget::Work allowance, Budget::Work& work) {
+std::vector<Block> sift(Store& store, std::vector<Block> blocks, Budget::Work allowance, double least_gain,
+                        Budget::Work& work) {
+  const auto before = static_cast<double>(store.used());
   Sifter sifter(store, std::move(blocks));
   sifter.run(allowance);
+  if (static_cast<double>(store.used()) > (1 - least_gain) * before) sifter.restore_order();
   return sifter.finish(work);
 }
 

@@ -156,10 +156,15 @@ TEST(Sifting, FindsTheInterleavedOrderOfAnEquality) {
   constexpr dd::Variable width = 9;
   Budget budget;
   dd::Manager manager(budget);
-  manager.add_on_top(2 * width);
+  std::vector<dd::Variable> all(2 * std::size_t{width});
+  std::iota(all.begin(), all.end(), manager.add_on_top(2 * width));
   Bdd equal = manager.constant(true);
   for (dd::Variable bit = 0; bit < width; ++bit) equal -= manager.literal({bit}) ^ manager.literal({bit + width});
-  EXPECT_GT(manager.size(equal), 1U << width);
+  const std::size_t before = manager.size(equal);
+  EXPECT_GT(before, 1U << width);
+  manager.reorder(0.999);  // more than can be saved
+  EXPECT_EQ(manager.size(equal), before);
+  EXPECT_EQ(manager.count(equal, all).small(), 1 << width);
   manager.reorder();
   EXPECT_LT(manager.size(equal), 4 * width);
 }
