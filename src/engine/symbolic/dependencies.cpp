@@ -1,6 +1,34 @@
 #include "engine/symbolic/dependencies.hpp"
 
 namespace quia::symbolic {
+namespace {
+
+/// The usual greedy choice for a feedback vertex set: the greatest product of links in and links out.
+std::size_t busiest(const std::vector<Relation>& relations, const std::vector<std::size_t>& group,
+                    dd::Variable variable_count) {
+  std::vector<std::vector<dd::Variable>> reads;
+  std::vector<std::size_t> readers(variable_count);
+  std::vector<std::size_t> writers(variable_count);
+  for (const std::size_t event : group) {
+    std::vector<dd::Variable>& own = reads.emplace_back(relations[event].reads());
+    std::ranges::sort(own);
+    own.erase(std::unique(own.begin(), own.end()), own.end());
+    std::erase_if(own, [&](dd::Variable each) { return std::ranges::count(relations[event].writes(), each) > 0; });
+    for (const dd::Variable variable : own) ++readers[variable];
+    for (const dd::Variable variable : relations[event].writes()) ++writers[variable];
+  }
+  std::vector<std::size_t> scores;
+  for (std::size_t member = 0; member < group.size(); ++member) {
+    std::size_t in = 0;
+    std::size_t out = 0;
+    for (const dd::Variable variable : reads[member]) in += writers[variable];
+    for (const dd::Variable variable : relations[group[member]].writes()) out += readers[variable];
+    scores.push_back(in * out);
+  }
+  return group[std::ranges::max_element(scores) - scores.begin()];
+}
+
+}  // namespace
 
 /// Kosaraju's two passes, on a graph whose nodes are the relations, then the variables, then one for `coupled`.
 std::vector<std::vector<std::size_t>> feedback_groups(const std::vector<Relation>& relations,
@@ -43,6 +71,43 @@ std::vector<std::vector<std::size_t>> feedback_groups(const std::vector<Relation
     if (groups.back().empty()) groups.pop_back();
   }
   return groups;
+}
+
+std::vector<std::size_t> influences(const std::vector<Relation>& relations, const std::vector<dd::Copy>& variables,
+                                    dd::Variable variable_count) {
+  std::vector<std::vector<std::size_t>> writers(variable_count);
+  for (std::size_t event = 0; event < relations.size(); ++event) {
+    for (const dd::Variable variable : relations[event].writes()) writers[variable].push_back(event);
+  }
+  std::vector<std::size_t> found;
+  std::vector<bool> seen(relations.size());
+  const auto add_writers = [&](dd::Variable variable) {
+    for (const std::size_t event : std::exchange(writers[variable], {})) {
+      if (!seen[event]) found.push_back(event);
+      seen[event] = true;
+    }
+  };
+  for (const dd::Copy copy : variables) add_writers(copy.variable);
+  for (std::size_t done = 0; done < found.size();) std::ranges::for_each(relations[found[done++]].reads(), add_writers);
+  return found;
+}
+
+std::vector<Loops> nested_loops(const std::vector<Relation>& relations, const std::vector<std::size_t>& chosen,
+                                const std::vector<dd::Copy>& coupled, dd::Variable variable_count, Budget& budget) {
+  std::vector<Loops> found;
+  const auto split = [&](const std::vector<std::size_t>& events) {
+    if (events.empty()) return;
+    budget.spend(relations.size() + variable_count + 16 * events.size());
+    for (std::vector<std::size_t>& group : feedback_groups(relations, events, coupled, variable_count)) {
+      const std::size_t pivot = group.size() == 1 ? group.front() : busiest(relations, group, variable_count);
+      std::erase(group, pivot);
+      found.push_back({pivot, std::move(group)});
+    }
+  };
+  split(chosen);
+  // The argument is a copy, since `found` grows.
+  for (std::size_t done = 0; done < found.size();) split(std::vector(found[done++].others));
+  return found;
 }
 
 }  // namespace quia::symbolic

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/symbolic/cycle_search.hpp"
 #include "engine/symbolic/dependencies.hpp"
 #include "engine/symbolic/priority.hpp"
 
@@ -9,7 +10,7 @@ namespace quia::symbolic {
 namespace {
 
 constexpr std::size_t worth_simplifying = 500;
-constexpr Budget::Work first_peeling = 1 << 21;
+constexpr Budget::Work first_search = 1 << 15;
 
 std::vector<dd::Variable> variables_of(const Diagrams& diagrams, const std::vector<BitId>& bits) {
   std::vector<dd::Variable> variables;
@@ -179,11 +180,11 @@ Bdd Space::ancestors(const Bdd& states, const Bdd& within) {
   return reached;
 }
 
-void Space::peel(Events& events, Bdd& states) const {
+void Space::peel(Bdd& states) {
   for (Bdd before; before != states || !before.valid();) {
     budget().spend(16);
     before = states;
-    states &= events.step(simplified(states), false);
+    states &= events_.step(simplified(states), false);
   }
 }
 
@@ -191,36 +192,15 @@ void Space::peel(Events& events, Bdd& states) const {
 /// The search by groups is good just there, so the two take turns.
 Bdd Space::lasting(const Bdd& states) {
   Bdd at_most = states;
-  Bdd at_least = none();
-  for (Budget::Work allowance = is_interleaved() ? first_peeling : Budget::unlimited;; allowance *= 2) {
-    if (budget().attempt(allowance, [&] { peel(events_, at_most); })) return at_most;
-    if (budget().attempt(allowance / 2, [&] { find_cycles_by_groups(states, at_least); })) return at_least;
+  if (!is_interleaved()) {
+    peel(at_most);
+    return at_most;
   }
-}
-
-/// On an infinite path, some feedback group goes on firing after all that affects it has stopped, and could do so
-/// alone. So cycles are looked for in each group by itself, and saturation adds what leads to them.
-void Space::find_cycles_by_groups(const Bdd& states, Bdd& found) {
-  const Bdd simple = manager().restrict(states, universe_);
-  const std::vector<Relation>& relations = events_.relations();
-  std::vector<std::size_t> moving;
-  for (std::size_t event = 0; event < relations.size(); ++event) {
-    const Bdd stays = events_.apply(event, simple, false) & states;
-    if (relations[event].is_idle()) found |= stays;
-    if (!relations[event].is_idle() && !stays.empty()) moving.push_back(event);
+  CycleSearch search(manager(), events_, states, universe_, total_);
+  for (Budget::Work allowance = first_search;; allowance *= 2) {
+    if (budget().attempt(allowance, [&] { search.run(); })) return search.found();
+    if (budget().attempt(allowance / 2, [&] { peel(at_most); })) return at_most;
   }
-  auto groups = feedback_groups(relations, moving, manager().support(simple), manager().variable_count());
-  std::ranges::stable_sort(groups, {}, &std::vector<std::size_t>::size);
-  for (const std::vector<std::size_t>& group : groups) {
-    if (group.size() > 1) close(found, states, false);
-    std::vector<Relation> members;
-    for (const std::size_t event : group) members.push_back(relations[event]);
-    Events alone(manager(), std::move(members));
-    Bdd core = states - found;
-    peel(alone, core);
-    found |= core;
-  }
-  close(found, states, false);
 }
 
 Space::Justice& Space::prepared(std::size_t justice) {

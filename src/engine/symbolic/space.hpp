@@ -93,8 +93,7 @@ class Space {
   Bdd predecessors(Events& events, const Bdd& states) const {
     return events.step(simplified(states), false) & universe_;
   }
-  void peel(Events& events, Bdd& states) const;
-  void find_cycles_by_groups(const Bdd& states, Bdd& found);
+  void peel(Bdd& states);
   void set_events(std::vector<Relation> relations);
   Lit fires(const EventSet& events) const;
   Relation stuck_unless(Expr can_move) const;
