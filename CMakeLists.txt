@@ -13,12 +13,12 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<B
 find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_library(CGRAPH_LIBRARY cgraph REQUIRED)
 find_library(CADICAL_LIBRARY cadical REQUIRED)
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(CADICAL_INCLUDE_DIR cadical.hpp REQUIRED)
 
 include(cmake/Layer.cmake)

@@ -5,8 +5,9 @@
 #include <limits>
 #include <vector>
 
-// Rows are short, so wider vectors than AVX2's gain nothing.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3 | HWY_AVX3_DL)
+// Rows are short, so wider vectors than AVX2's gain nothing. Highway's own assertions would need its library.
+#define HWY_DISABLED_TARGETS (HWY_SSE4 | HWY_AVX3 | HWY_AVX3_DL)
+#define HWY_IS_DEBUG_BUILD 0
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "zone/zone.cpp"
 #include <hwy/foreach_target.h>
@@ -134,6 +135,15 @@ class Matrix final : public Workbench {
     return entry == infinity ? unbounded : entry;
   }
 
+  [[nodiscard]] Signature sign(Zone zone, std::span<const Mark> marks) const override {
+    Signature made;
+    for (const Mark& mark : marks) {
+      made.has = made.has * 2 + (read(entries(zone) + mark.entry) >= mark.bound ? 1 : 0);
+      made.needs = made.needs * 2 + (read(entries(zone) + mark.column) >= mark.floor ? 1 : 0);
+    }
+    return {made.has, made.has & made.needs};
+  }
+
   void compare_under(std::span<const Limits> limits) override {
     floors_.assign(padded(limits.size()), infinity);
     ceilings_.clear();
@@ -251,23 +261,27 @@ class Matrix final : public Workbench {
   std::vector<std::pair<std::size_t, T>> ceilings_;
 };
 
-Workbench* make_matrix(Width width) {
-  if (width == Width::Narrow) return new Matrix<std::int16_t>;
-  if (width == Width::Middle) return new Matrix<std::int32_t>;
-  return new Matrix<std::int64_t>;
+}  // namespace
+
+std::unique_ptr<Workbench> make_matrix(Width width) {  // NOLINT(misc-use-internal-linkage): unused for some targets
+  if (width == Width::Narrow) return std::make_unique<Matrix<std::int16_t>>();
+  if (width == Width::Middle) return std::make_unique<Matrix<std::int32_t>>();
+  return std::make_unique<Matrix<std::int64_t>>();
 }
 
-}  // namespace
 }  // namespace quia::zone::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace quia::zone {
 
-HWY_EXPORT(make_matrix);
-
+/// Highway's dispatcher is in a library that takes 4 ms to load, which is as long as a whole small check.
 std::unique_ptr<Workbench> Workbench::make(Width width) {
-  return std::unique_ptr<Workbench>(HWY_DYNAMIC_DISPATCH(make_matrix)(width));
+#if HWY_ARCH_X86 && (HWY_TARGETS & HWY_AVX2) && (HWY_TARGETS & HWY_SSSE3)
+  if (__builtin_cpu_supports("x86-64-v3")) return N_AVX2::make_matrix(width);
+  if (__builtin_cpu_supports("ssse3")) return N_SSSE3::make_matrix(width);
+#endif
+  return HWY_STATIC_DISPATCH(make_matrix)(width);
 }
 
 Width width_for(std::int64_t largest_constant) {

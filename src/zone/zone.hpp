@@ -47,6 +47,20 @@ struct Origin {
 using Zone = const std::uint32_t*;
 constexpr std::size_t slack = 8;
 
+/// A zone has the mark if an entry is at least the bound. Whatever simulates it needs the mark too if, besides, the
+/// entry for the column's lower bound is at least the floor.
+struct Mark {
+  std::uint32_t entry;
+  std::uint32_t column;
+  Bound bound;
+  Bound floor;
+};
+/// A bit for each of some marks.
+struct Signature {
+  std::uint64_t has = 0;
+  std::uint64_t needs = 0;
+};
+
 /// The bits of an entry.
 enum class Width : std::uint8_t { Narrow = 16, Middle = 32, Wide = 64 };
 /// The narrowest that is likely to do.
@@ -79,6 +93,7 @@ class Workbench {
   virtual std::span<const std::uint32_t> store() = 0;
 
   [[nodiscard]] virtual Bound bound(Zone zone, std::uint32_t x, std::uint32_t y) const = 0;
+  [[nodiscard]] virtual Signature sign(Zone zone, std::span<const Mark> marks) const = 0;
   /// Sets the limits of the tests that follow.
   virtual void compare_under(std::span<const Limits> limits) = 0;
   /// Whether each valuation of `small` is simulated by one of `large` (Herbreteau, Srivathsan and Walukiewicz, LICS

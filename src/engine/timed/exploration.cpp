@@ -34,29 +34,22 @@ bool Exploration::has_approximated() const {
 
 bool Exploration::is_covered(std::uint32_t state, const Symbolic& found, StateId oldest, zone::Workbench& judge) const {
   judge.compare_under(found.limits);
-  for (StateId node = store_.newest[state]; node != no_state && node >= oldest; node = store_.nodes[node].older) {
-    if (judge.covers(store_.zone_of(node), found.zone.data())) return true;
-  }
-  return false;
+  return store_.find_cover(state, found.zone.data(), oldest, judge, [](StateId) { return true; }) != no_state;
 }
 
 /// Nodes before `oldest` are known not to cover it.
 void Exploration::insert(const Symbolic& found, std::uint32_t hash, Link link, StateId oldest) {
-  const std::uint32_t state = store_.add_state(found.key, hash);
+  const auto [state, is_new] = store_.add_state(found.key, hash);
   zone::Workbench& judge = *workers_.front().judge;
-  if (store_.newest[state] != no_state && is_covered(state, found, oldest, judge)) return;
+  if (!is_new && is_covered(state, found, oldest, judge)) return;
+  dropped_.clear();
+  store_.drop_covered(state, found.zone.data(), judge, dropped_);
   bool is_urgent = false;
-  for (StateId* next = &store_.newest[state]; *next != no_state;) {
-    budget_.spend(2);
-    if (judge.covers(found.zone.data(), store_.zone_of(*next))) {
-      links_[*next].covered = true;
-      is_urgent |= links_[*next].expanded;
-      *next = store_.nodes[*next].older;
-    } else {
-      next = &store_.nodes[*next].older;
-    }
+  for (const StateId node : dropped_) {
+    links_[node].covered = true;
+    is_urgent |= links_[node].expanded;
   }
-  (is_urgent ? urgent_ : waiting_).push_back(store_.add(state, found));
+  (is_urgent ? urgent_ : waiting_).push_back(store_.add(state, found, judge));
   links_.push_back(link);
 }
 

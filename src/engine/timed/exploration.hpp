@@ -97,6 +97,7 @@ class Exploration {
   std::deque<StateId> waiting_;
   std::deque<StateId> urgent_;
   std::vector<StateId> batch_;
+  std::vector<StateId> dropped_;
   std::vector<Harvest> harvests_;
   std::size_t expanded_ = 0;
   /// The first Fault of the network itself.

@@ -89,6 +89,14 @@ Machine::Machine(const Network& source, const Ranges& ranges, const Needs& needs
       }
     }
   }
+  for (const Component& process : processes) {
+    const auto presses = [](const Place& place) {
+      return place.stops_time || !place.uppers.empty() || place.invariant != Program::nothing;
+    };
+    if (std::ranges::any_of(process.places, [](const Place& place) { return !place.limits.empty(); }))
+      clocked.push_back(&process);
+    if (std::ranges::any_of(process.places, presses)) pressed.push_back(&process);
+  }
   for (const std::vector<Participant>& vector : network.vectors) {
     const auto number = static_cast<std::uint32_t>(vectors.size());
     std::vector<Partner>& partners = vectors.emplace_back();

@@ -70,6 +70,9 @@ class Machine {
   Abstraction abstraction;
   Program program;
   std::vector<Component> processes;
+  /// Those that read a clock somewhere, and those that have an invariant or can stop time.
+  std::vector<const Component*> clocked;
+  std::vector<const Component*> pressed;
   /// By channel.
   std::vector<std::vector<Partner>> receivers;
   std::vector<std::vector<Partner>> vectors;

@@ -136,7 +136,7 @@ const std::vector<Stepper::Option>& Stepper::options() {
   chosen_.clear();
   run_.constraints.clear();
   is_committed_ =
-      std::ranges::any_of(machine_.processes, [&](const Machine::Component& each) { return place_of(each).committed; });
+      std::ranges::any_of(machine_.pressed, [&](const Machine::Component* each) { return place_of(*each).committed; });
   for (const Machine::Component& process : machine_.processes) {
     for (const Transition* edge : place_of(process).active) {
       if (!is_committed_ || edge->committed || edge->sends || !edge->leads.empty())

@@ -78,8 +78,8 @@ void Stepper::load_start(const std::vector<std::int32_t>& locations) {
 
 void Stepper::survey(Frame& frame) {
   dense_ = machine_.abstraction.everywhere.limits;
-  for (const Machine::Component& process : machine_.processes) {
-    for (const auto& [clock, limits] : place_of(process).limits)
+  for (const Machine::Component* process : machine_.clocked) {
+    for (const auto& [clock, limits] : place_of(*process).limits)
       dense_[clock] = {std::max(dense_[clock].lower, limits.lower), std::max(dense_[clock].upper, limits.upper)};
   }
   frame.places.resize(dense_.size());
@@ -129,8 +129,8 @@ bool Stepper::survey(Stay& stay) {
   run_.stopped.clear();
   const std::size_t mark = run_.constraints.size();
   bool holds = true;
-  for (const Machine::Component& process : machine_.processes) {
-    const Machine::Place& place = place_of(process);
+  for (const Machine::Component* process : machine_.pressed) {
+    const Machine::Place& place = place_of(*process);
     for (const zone::Constraint& upper : place.uppers) stay.uppers.push_back(upper);
     stay.waits &= !place.stops_time;
     holds = holds && run_.run(place.invariant);

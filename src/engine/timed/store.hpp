@@ -2,10 +2,12 @@
 
 #include "base/graph.hpp"
 #include "engine/timed/stepper.hpp"
+#include "zone/sieve.hpp"
 
 namespace quia::timed {
 
 /// Symbolic states, listed by their discrete part. Equal zones are kept once.
+/// Where a judge is asked for, it compares under the limits of the discrete state.
 class Store {
  public:
   struct Node {
@@ -18,22 +20,37 @@ class Store {
   Sequences states;
   Sequences zones;
   Growing<Node> nodes;
-  /// By state.
-  Growing<StateId> newest;
 
-  std::uint32_t add_state(Sequences::Words key, std::uint32_t hash) {
-    const auto [state, fresh] = states.add(key, hash);
-    if (fresh) newest.push_back(no_state);
-    return state;
+  /// The number, and whether it is new.
+  std::pair<std::uint32_t, bool> add_state(Sequences::Words key, std::uint32_t hash) {
+    const auto added = states.add(key, hash);
+    if (added.second) lists_.push_back({});
+    return added;
   }
+  StateId add(std::uint32_t state, const Symbolic& symbolic, const zone::Workbench& judge);
 
-  StateId add(std::uint32_t state, const Symbolic& symbolic) {
-    const auto node = static_cast<StateId>(nodes.size());
-    if (node == no_state / 2) throw LimitReached("there are too many zones to list");
-    nodes.push_back({state, zones.add(symbolic.zone).first, std::exchange(newest[state], node)});
-    if (!symbolic.meta.empty()) meta_of_.push_back(metas_.add(symbolic.meta).first);
-    return node;
+  /// The newest node from `oldest` on that simulates the zone and passes the test, or no_state.
+  template <class Test>
+  StateId find_cover(std::uint32_t state, zone::Zone zone, StateId oldest, const zone::Workbench& judge,
+                     const Test& test) const {
+    const List list = lists_[state];
+    if (list.size < sieved) {
+      for (StateId node = list.newest; node != no_state && node >= oldest; node = nodes[node].older) {
+        if (judge.covers(zone_of(node), zone) && test(node)) return node;
+      }
+      return no_state;
+    }
+    const zone::Sieve& sieve = sieves_[list.newest];
+    const zone::Signature own = sieve.sign(zone, judge);
+    for (auto each = sieve.members.rbegin(); each != sieve.members.rend() && each->number >= oldest; ++each) {
+      if (zone::Sieve::may_cover(each->signature, own) && judge.covers(zone_of(each->number), zone) &&
+          test(each->number))
+        return each->number;
+    }
+    return no_state;
   }
+  /// Takes the nodes that the zone simulates off their state's list, and adds them to `dropped`.
+  void drop_covered(std::uint32_t state, zone::Zone zone, const zone::Workbench& judge, std::vector<StateId>& dropped);
 
   [[nodiscard]] zone::Zone zone_of(StateId node) const { return zones[nodes[node].zone].data(); }
 
@@ -44,6 +61,20 @@ class Store {
   }
 
  private:
+  /// A list that has once been this long is a sieve.
+  static constexpr std::uint32_t sieved = 32;
+
+  struct List {
+    /// Or else the number of its sieve, and the size at which that is made again.
+    StateId newest = no_state;
+    std::uint32_t size = 0;
+  };
+
+  void make_sieve(List& list, const std::vector<StateId>& members, const Symbolic& symbolic,
+                  const zone::Workbench& judge);
+
+  Growing<List> lists_;
+  std::deque<zone::Sieve> sieves_;
   Sequences metas_;
   Growing<std::uint32_t> meta_of_;
 };

@@ -3,17 +3,16 @@
 namespace quia::timed {
 
 StateId ZoneGraph::add(const Symbolic& state) {
-  const std::uint32_t discrete = store_.add_state(state.key, Sequences::hash_of(state.key));
+  const std::uint32_t discrete = store_.add_state(state.key, Sequences::hash_of(state.key)).first;
   judge_->compare_under(state.limits);
   budget_.spend(16 + state.zone.size() / 8);
-  for (StateId node = store_.newest[discrete]; node != no_state; node = store_.nodes[node].older) {
-    budget_.spend(1);
-    if (!judge_->covers(store_.zone_of(node), state.zone.data())) continue;
-    if (infos_[node].settled) return no_state;
-    if (judge_->covers(state.zone.data(), store_.zone_of(node))) return node;
-  }
+  const StateId known = store_.find_cover(discrete, state.zone.data(), 0, *judge_, [&](StateId node) {
+    budget_.spend(2);
+    return is_settled(node) || judge_->covers(state.zone.data(), store_.zone_of(node));
+  });
+  if (known != no_state) return is_settled(known) ? no_state : known;
   infos_.push_back({});
-  return store_.add(discrete, state);
+  return store_.add(discrete, state, *judge_);
 }
 
 const Symbolic& ZoneGraph::load(StateId node) {
@@ -28,9 +27,8 @@ ZoneGraph::Arcs ZoneGraph::expand(StateId node) {
   const Symbolic& state = load(node);
   // Something that simulates it may have been settled while it waited.
   judge_->compare_under(stepper_.limits());
-  for (StateId other = store_.newest[store_.nodes[node].state]; other != no_state; other = store_.nodes[other].older) {
-    if (infos_[other].settled && judge_->covers(store_.zone_of(other), state.zone.data())) return {};
-  }
+  const auto settled = [&](StateId other) { return is_settled(other); };
+  if (store_.find_cover(store_.nodes[node].state, state.zone.data(), 0, *judge_, settled) != no_state) return {};
   std::uint32_t count = 0;
   try {
     successors_(state, [&](const Symbolic& next, Marks marks, bool) {
