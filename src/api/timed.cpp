@@ -7,6 +7,8 @@
 namespace quia::timed {
 namespace {
 
+constexpr Budget::Work first_turn = 1 << 20;
+
 /// Runs the job as `stopped_by` does, but a Fault that it meets becomes an error.
 std::optional<std::string> attempt(Model::State& state, Messages& messages, const std::function<void()>& job) {
   return state.stopped_by([&] {
@@ -33,17 +35,23 @@ TermId condition(Model::State& state, const std::string& text, const std::string
 CheckReport check(Model::State& state, const Questions& questions, std::vector<Property>& asked) {
   CheckReport report{{{}, state.warnings}};
   asked = state.properties(questions, true);
+  std::vector<std::size_t> open;
   for (const Property& property : asked) {
-    Verdict& verdict = state.list(property, report);
-    if (property.error) continue;
-    state.budget.announce(fmt::format("checking property {} of {}", report.properties.size(), asked.size()));
-    std::optional<Remark> error;
-    verdict.reason =
-        state.stopped_by([&] { error = state.judge().decide(property, questions.witness, verdict); }).value_or("");
-    if (!error) continue;
-    verdict.reason = error->message;
-    const Diagnostic located = state.located(*error);
-    if (std::ranges::count(report.errors, located.message, &Diagnostic::message) == 0) report.errors.push_back(located);
+    if (state.list(property, report).result != Result::Error) open.push_back(report.properties.size() - 1);
+  }
+  // Each has a short turn first, so that a hard one does not use up the time of the easy ones after it.
+  for (const Budget::Work allowance : {open.size() > 1 ? first_turn : Budget::unlimited, Budget::unlimited}) {
+    for (const std::size_t index : std::exchange(open, {})) {
+      Verdict& verdict = report.properties[index];
+      state.budget.announce(fmt::format("checking property {} of {}", index + 1, asked.size()));
+      std::optional<Remark> error;
+      const auto decide = [&] { error = state.judge().decide(asked[index], questions.witness, verdict); };
+      verdict.reason = state.stopped_by([&] { if (!state.budget.attempt(allowance, decide)) open.push_back(index); }).value_or("");
+      if (!error) continue;
+      verdict.reason = error->message;
+      const Diagnostic located = state.located(*error);
+      if (std::ranges::count(report.errors, located.message, &Diagnostic::message) == 0) report.errors.push_back(located);
+    }
   }
   if (Budget unlimited; !Semantics(*state.reading->network, unlimited).any_start()) {
     report.has_run = false;

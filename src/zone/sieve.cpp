@@ -1,6 +1,7 @@
 #include "zone/sieve.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace quia::zone {
 
@@ -25,7 +26,8 @@ Sieve::Sieve(std::span<const Zone> sample, std::span<const Limits> limits, const
         const Bound floor = std::max(at_most(-limits[x].upper), (bound + (bound & 1)) - below(limits[y].lower) - 1);
         const std::size_t needing = std::count_if(entries.begin() + static_cast<std::ptrdiff_t>(less), entries.end(),
                                                   [&](const auto& entry) { return entry.second >= floor; });
-        if (needing > 0) scored.push_back({needing * less, {y * size + x, x, bound, floor}});
+        if (needing > 0 && std::in_range<std::int32_t>(bound) && std::in_range<std::int32_t>(floor))
+scored.push_back({needing * less, {y * size + x, x, static_cast<std::int32_t>(bound), static_cast<std::int32_t>(floor)}});
       }
       const std::span own = std::span(scored).subspan(first);
       std::ranges::stable_sort(own, std::greater(), &std::pair<std::size_t, Mark>::first);

@@ -23,6 +23,8 @@ struct Needs {
   std::vector<Diagonal> diagonals;
   /// Variables that nothing reads, in ascending order. They are no part of a state.
   std::vector<Address> ignored;
+/// States that cannot satisfy this are not expanded.
+TermId horizon = one;
 
   bool operator==(const Needs&) const = default;
 };

@@ -1,5 +1,6 @@
 #include "engine/timed/checker.hpp"
 
+#include "engine/timed/horizon.hpp"
 #include "engine/timed/liveness.hpp"
 #include "engine/timed/probe.hpp"
 
@@ -9,6 +10,7 @@ namespace {
 /// Random walks begin once so many nodes are expanded, and take a step for every few more.
 constexpr std::size_t probing_from = 4096;
 constexpr std::size_t nodes_for_a_step = 16;
+constexpr std::size_t most_kept = 3;
 constexpr std::size_t most_spurious = 100;
 
 [[noreturn]] void give_up() {
@@ -50,17 +52,30 @@ Needs Checker::needs_of(const std::vector<TermId>& conditions, bool exact) const
   return needs;
 }
 
+std::deque<std::unique_ptr<Checker::Search>>::iterator Checker::kept(const Needs& needs) {
+  return std::ranges::find_if(searches_, [&](const auto& each) { return each->needs == needs && each->cells == network_.cells.size(); });
+}
+
 void Checker::with_search(const Needs& needs, const std::function<void(Search&)>& job) {
   for (zone::Width least = zone::Width::Narrow;;) {
     // What is cut short is of no use to the next question.
-    std::unique_ptr<Search> search = std::move(search_);
+    std::unique_ptr<Search> search;
+    if (const auto known = kept(needs); known != searches_.end()) {
+      search = std::move(*known);
+      searches_.erase(known);
+    }
+    // The largest are the dearest to make again, and are kept while memory is plentiful.
+    std::ranges::stable_sort(searches_, {}, [](const auto& each) { return each->exploration.expanded(); });
+    while (searches_.size() > most_kept) searches_.pop_front();
+    if (!searches_.empty() && !budget_.has_room(budget_.memory_limit() / 8 * 7)) searches_.clear();
     try {
-      if (search && (search->needs != needs || search->cells != network_.cells.size())) search.reset();
+      
       if (!search) search = std::make_unique<Search>(network_, ranges_, needs, least, budget_);
       spurious_ = 0;
       job(*search);
-      approximate_ |= search->exploration.has_approximated();
-      search_ = std::move(search);
+      if (getenv("QS")) { auto& e = search->exploration; size_t live = 0; for (StateId n = 0; n < e.store().nodes.size(); ++n) live += e.is_live(n); fprintf(stderr, "t=%.2f exact=%d w=%d states %u zones %u (%zu words) nodes %zu live %zu expanded %zu\n", budget_.elapsed(), needs.exact, int(search->width), e.store().states.size(), e.store().zones.size(), e.store().zones.word_count(), e.store().nodes.size(), live, e.expanded()); } //DEBUG
+approximate_ |= search->exploration.has_approximated();
+      searches_.push_back(std::move(search));
       return;
     } catch (const zone::Overflow&) {
       least = search ? search->width : least;
@@ -118,26 +133,38 @@ bool Checker::may_reach_freely(TermId goal) {
   ranges_.drop_read(needs.ignored, {goal});
   with_search(needs, [&](Search& search) {
     const Program::Condition condition = search.machine.program.condition(goal);
-    const Exploration::Test test = [&](Stepper& stepper, const Symbolic& state) {
-      stepper.load_freely(state);
-      const bool is_possible = stepper.is_possible(condition);
-      stepper.load(state);
-      return is_possible;
-    };
-    may = !search.exploration.review(test).empty();
-    while (!may && !search.exploration.is_complete()) may = !search.exploration.advance(test).empty();
+    Exploration& exploration = search.exploration;
+    Stepper& stepper = exploration.stepper();
+    stepper.catch_up();
+    std::uint32_t tested = 0;
+    may = !exploration.review({}).empty();
+    for (StateId node = 0; !may && (node < exploration.store().nodes.size() || !exploration.is_complete());) {
+      if (node == exploration.store().nodes.size()) {
+        may = !exploration.advance({}).empty();
+      } else if (exploration.store().nodes[node++].state == tested) {
+        ++tested;
+        budget_.spend(64);
+        stepper.load_freely(exploration.store()[node - 1]);
+        try {
+          may = stepper.is_possible(condition);
+        } catch (const Stumble&) {
+          may = true;
+        }
+      }
+    }
   });
   return may;
 }
 
 std::optional<Run> Checker::reach(TermId goal) {
-  const Needs needs = needs_of({goal});
+  Needs needs = needs_of({goal});
+if (kept(needs) == searches_.end()) needs.horizon = horizon_of(goal, network_, ranges_, budget_);
   if (needs.exact && !network_.terms.holds(goal, Code::Bound) && !may_reach_freely(goal)) return std::nullopt;
   std::optional<Run> run;
   with_search(needs, [&](Search& search) {
     Exploration& exploration = search.exploration;
     const Program::Condition condition = search.machine.program.condition(goal);
-    const Exploration::Test test = [&](Stepper& stepper, const Symbolic&) { return stepper.is_possible(condition); };
+    const Exploration::Test test = [&](Stepper& stepper) { return stepper.is_possible(condition); };
     const auto follow = [&](const Trail& trail) {
       Path path = exploration.follow(trail);
       path.ends = exploration.stepper().where(condition);
@@ -211,13 +238,16 @@ std::optional<Run> Checker::persist(const Query& query, Automaton* automaton, co
   conditions.insert(conditions.end(), {trigger, lasting});
   std::optional<Run> run;
   const auto attempt = [&](bool exact) {
-    with_search(needs_of(conditions, exact), [&](Search& search) {
+    Needs needs = needs_of(conditions, exact);
+    // Runs start from each of the trigger's disjoint parts, so it is read both ways.
+    Abstraction::add(needs, network_, ranges_, network_.terms.negation(trigger));
+    with_search(needs, [&](Search& search) {
       Liveness liveness(search.machine, search.width, budget_, lasting, automaton, atoms);
       run = persist(search, query, liveness);
     });
   };
   try {
-    attempt(network_.terms[lasting].is_timed || network_.terms[trigger].is_timed);
+    attempt(network_.terms[lasting].is_timed);
   } catch (const Liveness::NeedsExactness&) {
     attempt(true);
   }

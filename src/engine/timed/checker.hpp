@@ -70,7 +70,8 @@ class Checker {
   };
 
   [[nodiscard]] Needs needs_of(const std::vector<TermId>& conditions, bool exact = false) const;
-  /// Runs the job, again with wider entries if they overflow.
+  std::deque<std::unique_ptr<Search>>::iterator kept(const Needs& needs);
+/// Runs the job, again with wider entries if they overflow.
   void with_search(const Needs& needs, const std::function<void(Search&)>& job);
   std::optional<Run> scheduled(const Path& path);
   /// Throws the Accident, unless stopwatches made it up.
@@ -92,7 +93,8 @@ class Checker {
   Ranges ranges_;
   /// The variables that the network itself never reads.
   std::vector<Address> unread_;
-  std::unique_ptr<Search> search_;
+  
+std::deque<std::unique_ptr<Search>> searches_;
   /// In the present call: how many paths had no run, and whether a zone was larger than the truth.
   std::size_t spurious_ = 0;
   bool approximate_ = false;

@@ -43,13 +43,13 @@ void Exploration::insert(const Symbolic& found, std::uint32_t hash, Link link, S
   zone::Workbench& judge = *workers_.front().judge;
   if (!is_new && is_covered(state, found, oldest, judge)) return;
   dropped_.clear();
-  store_.drop_covered(state, found.zone.data(), judge, dropped_);
+  const StateId added = store_.add(state, found, judge, &dropped_);
   bool is_urgent = false;
   for (const StateId node : dropped_) {
     links_[node].covered = true;
     is_urgent |= links_[node].expanded;
   }
-  (is_urgent ? urgent_ : waiting_).push_back(store_.add(state, found, judge));
+  (is_urgent ? urgent_ : waiting_).push_back(added);
   links_.push_back(link);
 }
 
@@ -58,12 +58,12 @@ void Exploration::visit(StateId node, const Test& test, bool expands, Worker& wo
   const Symbolic source = store_[node];
   stepper.load(source);
   try {
-    if (test && test(stepper, source)) harvest.findings.push_back({node});
+    if (test && test(stepper)) harvest.findings.push_back({node});
   } catch (const Stumble& stumble) {
     harvest.findings.push_back({node, stumble});
     stepper.load(source);
   }
-  if (!expands) return;
+  if (!expands || !stepper.is_possible(machine_.horizon)) return;
   const std::vector<Stepper::Option>& options = stepper.options();
   harvest.work += (options.size() + 1) * (8 + source.zone.size() / 8);
   for (std::uint32_t option = 0; option < options.size(); ++option) {
@@ -147,7 +147,7 @@ std::vector<Exploration::Finding> Exploration::process(const Test& test, bool ex
 
 std::vector<Exploration::Finding> Exploration::review(const Test& test) {
   std::vector<Finding> findings;
-  for (StateId node = 0; node < links_.size() && findings.size() < share;) {
+  for (StateId node = 0; test && node < links_.size() && findings.size() < share;) {
     for (batch_.clear(); node < links_.size() && batch_.size() < largest_batch; ++node) {
       if (links_[node].expanded && is_live(node)) batch_.push_back(node);
     }

@@ -20,7 +20,7 @@ struct Trail {
 class Exploration {
  public:
   /// Is called with the state loaded, on any thread.
-  using Test = std::function<bool(Stepper&, const Symbolic&)>;
+  using Test = std::function<bool(Stepper&)>;
   /// A node that passes the test, or in which it or the network meets a Fault.
   struct Finding {
     StateId node;

@@ -43,7 +43,7 @@ void Machine::pack(const Ranges& ranges) {
 }
 
 Machine::Machine(const Network& source, const Ranges& ranges, const Needs& needs)
-    : network(source), abstraction(source, ranges, needs), program(source), receivers(source.channels.size()) {
+    : network(source), abstraction(source, ranges, needs), program(source), horizon(program.condition(needs.horizon)), receivers(source.channels.size()) {
   pack(ranges);
   HashMap<std::pair<std::uint32_t, std::int32_t>, std::vector<Transition*>> joining;
   for (std::uint32_t number = 0; number < network.processes.size(); ++number) {

@@ -69,6 +69,7 @@ class Machine {
   const Network& network;
   Abstraction abstraction;
   Program program;
+Program::Condition horizon;
   std::vector<Component> processes;
   /// Those that read a clock somewhere, and those that have an invariant or can stop time.
   std::vector<const Component*> clocked;

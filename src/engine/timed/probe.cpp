@@ -22,7 +22,7 @@ bool Probe::step() {
   }
   // Every other walk is short, every fourth twice as long, and so on.
   constexpr std::size_t shortest = 256;
-  if (trail_.turns.size() > shortest << std::countr_zero(walks_)) return false;
+  if (trail_.turns.size() > shortest << std::countr_zero(walks_) || !stepper_.is_possible(horizon_)) return false;
   const std::vector<Stepper::Option>& options = stepper_.options();
   untried_.resize(options.size());
   std::iota(untried_.begin(), untried_.end(), 0);

@@ -11,7 +11,7 @@ namespace quia::timed {
 class Probe {
  public:
   Probe(const Machine& machine, zone::Width width, const std::vector<std::vector<std::int32_t>>& starts)
-      : stepper_(machine, width), starts_(starts) {}
+      : stepper_(machine, width), horizon_(machine.horizon), starts_(starts) {}
 
   /// Goes on for so many steps. Faults are left to the search.
   std::optional<Trail> walk(std::size_t steps, const Program::Condition& goal);
@@ -21,6 +21,7 @@ class Probe {
   bool land(std::uint32_t option, std::uint32_t options);
 
   Stepper stepper_;
+const Program::Condition& horizon_;
   const std::vector<std::vector<std::int32_t>>& starts_;
   std::minstd_rand dice_;  // NOLINT(bugprone-random-generator-seed)
   Trail trail_;

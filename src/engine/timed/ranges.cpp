@@ -18,7 +18,7 @@ Interval clamped(Interval values, Interval within) {
 
 }  // namespace
 
-Ranges::Ranges(const Network& network) : network_(network) {
+Ranges::Ranges(const Network& network) : network_(network), assigned_(network.cells.size()) {
   for (const Cell& cell : network.cells) {
     const std::int64_t first = std::clamp(cell.value, cell.low, cell.high);
     cells_.push_back(cell.kind == Cell::Kind::Location ? Interval{cell.low, cell.high} : Interval{first, first});
@@ -32,13 +32,15 @@ Ranges::Ranges(const Network& network) : network_(network) {
   for (TermId id = 0; id < network.terms.size(); ++id) {
     const Term& term = network.terms[id];
     if (term.code == Code::Assign) flows.push_back({&term, targets(term.in[0])});
-    if (term.code == Code::Copy) flows.push_back({&term, targets(term.in[0]), targets(term.in[1])});
+    for (const Address clock : term.code == Code::SetClock ? targets(term.in[0]) : std::vector<Address>{}) assigned_[clock] = anything;
+if (term.code == Code::Copy) flows.push_back({&term, targets(term.in[0]), targets(term.in[1])});
   }
   bool grew = true;
   for (int round = 0; std::exchange(grew, false); ++round) {
     const auto add = [&](Address address, Interval values) {
       const Interval declared{network.cells[address].low, network.cells[address].high};
-      Interval& known = cells_[address];
+      assigned_[address] = assigned_[address].value_or(values).hull(values);
+Interval& known = cells_[address];
       Interval wider = known.hull(clamped(values, declared));
       if (round >= rounds_before_widening && wider.low < known.low) wider.low = declared.low;
       if (round >= rounds_before_widening && wider.high > known.high) wider.high = declared.high;

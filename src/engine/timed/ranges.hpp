@@ -20,7 +20,9 @@ class Ranges {
 
   [[nodiscard]] Interval of_cell(Address address) const;
   [[nodiscard]] Interval of(TermId id) const;
-  /// The cells that an address can stand for.
+  /// The values that updates give it, if any does.
+[[nodiscard]] std::optional<Interval> assigned(Address address) const { return assigned_[address]; }
+/// The cells that an address can stand for.
   [[nodiscard]] std::vector<Address> targets(TermId id) const;
 
   /// Drops the cells that these terms can read from a list.
@@ -31,6 +33,7 @@ class Ranges {
 
   const Network& network_;
   std::vector<Interval> cells_;
+std::vector<std::optional<Interval>> assigned_;
 };
 
 }  // namespace quia::timed

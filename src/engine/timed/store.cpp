@@ -10,7 +10,7 @@ void Store::make_sieve(List& list, const std::vector<StateId>& members, const Sy
   for (std::size_t index = 0; index < most_sampled; ++index)
     sample.push_back(zone_of(members[index * members.size() / most_sampled]));
   zone::Sieve sieve(sample, symbolic.limits, judge);
-  for (const StateId node : members) sieve.members.push_back({sieve.sign(zone_of(node), judge), node});
+  for (const StateId node : members) sieve.add(node, sieve.sign(zone_of(node), judge));
   list.size = static_cast<std::uint32_t>(members.size()) * growth;
   if (members.size() > sieved) {
     sieves_[list.newest] = std::move(sieve);
@@ -20,44 +20,26 @@ void Store::make_sieve(List& list, const std::vector<StateId>& members, const Sy
   }
 }
 
-StateId Store::add(std::uint32_t state, const Symbolic& symbolic, const zone::Workbench& judge) {
+StateId Store::add(std::uint32_t state, const Symbolic& symbolic, const zone::Workbench& judge, std::vector<StateId>* dropped) {
   const auto node = static_cast<StateId>(nodes.size());
   if (node == no_state / 8) throw LimitReached("there are too many zones to list");
-  List& list = lists_[state];
-  nodes.push_back({state, zones.add(symbolic.zone).first, list.newest});
+  nodes.push_back({state, zones.add(symbolic.zone).first, no_state});
   if (!symbolic.meta.empty()) meta_of_.push_back(metas_.add(symbolic.meta).first);
-  std::vector<StateId> members;
-  if (list.size >= sieved) {
-    zone::Sieve& sieve = sieves_[list.newest];
-    sieve.members.push_back({sieve.sign(symbolic.zone.data(), judge), node});
-    if (sieve.members.size() < list.size) return node;
-    for (const zone::Sieve::Member& member : sieve.members) members.push_back(member.number);
-  } else {
-    list.newest = node;
-    if (++list.size < sieved) return node;
-    for (StateId each = node; each != no_state; each = nodes[each].older) members.insert(members.begin(), each);
-  }
-  make_sieve(list, members, symbolic, judge);
-  return node;
-}
-
-void Store::drop_covered(std::uint32_t state, zone::Zone zone, const zone::Workbench& judge,
-                         std::vector<StateId>& dropped) {
-  const auto drops = [&](StateId node) {
-    const bool covers = judge.covers(zone, zone_of(node));
-    if (covers) dropped.push_back(node);
+  const auto drops = [&](StateId other) {
+    const bool covers = judge.covers(symbolic.zone.data(), zone_of(other));
+    if (covers) dropped->push_back(other);
     return covers;
   };
   List& list = lists_[state];
   if (list.size >= sieved) {
     zone::Sieve& sieve = sieves_[list.newest];
-    const zone::Signature own = sieve.sign(zone, judge);
-    std::erase_if(sieve.members, [&](const zone::Sieve::Member& each) {
-      return zone::Sieve::may_cover(own, each.signature) && drops(each.number);
-    });
-    return;
+    const zone::Signature own = sieve.sign(symbolic.zone.data(), judge);
+    if (dropped != nullptr) sieve.drop_below(own, drops);
+    sieve.add(node, own);
+    if (sieve.members().size() == list.size) make_sieve(list, sieve.members(), symbolic, judge);
+    return node;
   }
-  for (StateId* next = &list.newest; *next != no_state;) {
+  for (StateId* next = &list.newest; dropped != nullptr && *next != no_state;) {
     if (drops(*next)) {
       *next = nodes[*next].older;
       --list.size;
@@ -65,6 +47,12 @@ void Store::drop_covered(std::uint32_t state, zone::Zone zone, const zone::Workb
       next = &nodes[*next].older;
     }
   }
+  nodes[node].older = std::exchange(list.newest, node);
+  if (++list.size < sieved) return node;
+  std::vector<StateId> members;
+  for (StateId each = node; each != no_state; each = nodes[each].older) members.insert(members.begin(), each);
+  make_sieve(list, members, symbolic, judge);
+  return node;
 }
 
 }  // namespace quia::timed

@@ -27,7 +27,8 @@ class Store {
     if (added.second) lists_.push_back({});
     return added;
   }
-  StateId add(std::uint32_t state, const Symbolic& symbolic, const zone::Workbench& judge);
+  /// With `dropped`, the nodes that it simulates leave the state's list, and are added there.
+StateId add(std::uint32_t state, const Symbolic& symbolic, const zone::Workbench& judge, std::vector<StateId>* dropped = nullptr);
 
   /// The newest node from `oldest` on that simulates the zone and passes the test, or no_state.
   template <class Test>
@@ -41,17 +42,16 @@ class Store {
       return no_state;
     }
     const zone::Sieve& sieve = sieves_[list.newest];
+    const std::vector<StateId>& members = sieve.members();
+    std::size_t first = oldest == 0 ? 0 : members.size();
+    while (first > 0 && members[first - 1] >= oldest) --first;
+    if (first == members.size()) return no_state;
     const zone::Signature own = sieve.sign(zone, judge);
-    for (auto each = sieve.members.rbegin(); each != sieve.members.rend() && each->number >= oldest; ++each) {
-      if (zone::Sieve::may_cover(each->signature, own) && judge.covers(zone_of(each->number), zone) &&
-          test(each->number))
-        return each->number;
+    for (std::size_t place = members.size(); (place = sieve.last_above(own, first, place)) != SIZE_MAX;) {
+      if (judge.covers(zone_of(members[place]), zone) && test(members[place])) return members[place];
     }
     return no_state;
   }
-  /// Takes the nodes that the zone simulates off their state's list, and adds them to `dropped`.
-  void drop_covered(std::uint32_t state, zone::Zone zone, const zone::Workbench& judge, std::vector<StateId>& dropped);
-
   [[nodiscard]] zone::Zone zone_of(StateId node) const { return zones[nodes[node].zone].data(); }
 
   /// Valid until the next addition.
