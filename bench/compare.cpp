@@ -20,9 +20,32 @@ struct Case {
   Words peer;
 };
 
+/// tck-reach gets its best recorded flags. If they end in labels, both seek a state with all of them; else both
+/// explore.
+Case timed_case(const fs::path& folder, const nlohmann::json& row) {
+  const std::string file = row.at("file");
+  Case result{
+      file, {"states", "--json", folder / file}, CLI::detail::split_up(row.at("peer_flags").get<std::string>())};
+  if (result.peer.size() >= 2 && result.peer[result.peer.size() - 2] == "-l") {
+    const std::string goal = CLI::detail::find_and_replace(result.peer.back(), ",", " && ");
+    result.quia = {"check", "--json", "-p", "E<> " + goal, folder / file};
+  }
+  result.peer.push_back(folder / file);
+  return result;
+}
+
+/// tck-reach reads none of UPPAAL's files, and has no default that would be fair to it.
+bool suits_peer(const nlohmann::json& row) {
+  if (!row.value("rejected", nlohmann::json()).is_null()) return false;
+  const fs::path extension = fs::path(row.at("file").get<std::string>()).extension();
+  if (extension == ".tck") return row.value("peer_flags", nlohmann::json()).is_string();
+  return extension != ".xml" && extension != ".xta" && extension != ".ta";
+}
+
 /// NuSMV gets the flags that were recorded as its best for the model. A peer for rules gets the model and the formulas.
 Case case_for(const fs::path& folder, const nlohmann::json& row) {
   const std::string file = row.at("file");
+  if (file.ends_with(".tck")) return timed_case(folder, row);
   if (!file.ends_with("smv")) {
     Case counting{file, {"states", "--json", folder / file}, {folder / file}};
     for (const auto& property : row.value("properties", nlohmann::json::array())) {
@@ -65,8 +88,9 @@ int compare(int argc, char** argv) {
   std::ifstream rows(fs::path(corpus) / "expected.jsonl");
   for (std::string line; std::getline(rows, line);) {
     const nlohmann::json row = nlohmann::json::parse(line);
+    if (!suits_peer(row)) continue;
     Case each = case_for(corpus, row);
-    if (each.name.find(only) == std::string::npos || !row.value("rejected", nlohmann::json()).is_null()) continue;
+    if (each.name.find(only) == std::string::npos) continue;
     each.peer.insert(each.peer.begin(), peer);
     each.quia.insert(each.quia.begin(), quia);
     const Measure theirs = measure(each.peer, cap, 0);
