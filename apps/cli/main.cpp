@@ -224,8 +224,10 @@ class Commands {
     messages.errors = report.errors;
     if (verdict.result == Result::Unknown) throw Stopped(verdict.reason);
     messages.warnings = report.warnings;
-    const Diagnostic nothing{.message = "the property does not fail, so there is no counterexample to draw",
-                             .hint = "--witness shows why a CTL property holds"};
+    const Diagnostic nothing{.message = verdict.result == Result::Computed
+                                            ? "a value has no run to draw"
+                                            : "the property does not fail, so there is no counterexample to draw",
+                             .hint = "--witness shows why a CTL property or a query holds"};
     if (!verdict.trace && options_.alone) throw Error(nothing);
     if (!verdict.trace) messages.warnings.push_back(nothing);
     if (verdict.result <= Result::Fails) verdict.text += verdict.result == Result::Fails ? " fails" : " holds";
@@ -251,6 +253,8 @@ class Commands {
     if (options_.alone) {
       save_picture(to_dot(verdict.trace.value(), verdict.evidence, verdict.text), options_.output);
     } else if (!automata.empty()) {
+      if (options_.graph.all || options_.graph.depth)
+        throw Error({.message = "a timed model is drawn as its automata, with no --all or --depth"});
       save_picture(to_dot(automata, verdict.trace ? &*verdict.trace : nullptr), options_.output);
     } else {
       options_.graph.trace = verdict.trace ? &*verdict.trace : nullptr;

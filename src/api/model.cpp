@@ -34,8 +34,7 @@ std::unique_ptr<Model::State> read(const std::string& name, const LoadOptions& o
       throw InputError({}, "only a CCS model has processes to choose from");
     if (!options.process.empty()) system.transitions->start(options.process);
     if (options.compact && (system.transitions || state->is_timed())) throw InputError({}, "--compact is for rules");
-    if (!options.initial.empty() && state->is_timed())
-      throw InputError({}, "a timed model starts where its file says", "-D sets its constants");
+    if (!options.initial.empty() && state->is_timed()) throw InputError({}, "a timed model starts where its file says");
 
     if (!options.initial.empty()) {
       const Expr initial = state->condition(options.initial, "<init>");

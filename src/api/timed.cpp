@@ -39,6 +39,7 @@ CheckReport check(Model::State& state, const Questions& questions, std::vector<P
   for (const Property& property : asked) {
     if (state.list(property, report).result != Result::Error) open.push_back(report.properties.size() - 1);
   }
+  std::vector<std::int64_t> precisions(asked.size());
   // Each has a short turn first, so that a hard one does not use up the time of the easy ones after it.
   for (const Budget::Work allowance : {open.size() > 1 ? first_turn : Budget::unlimited, Budget::unlimited}) {
     for (const std::size_t index : std::exchange(open, {})) {
@@ -46,17 +47,19 @@ CheckReport check(Model::State& state, const Questions& questions, std::vector<P
       state.budget.announce(fmt::format("checking property {} of {}", index + 1, asked.size()));
       std::optional<Remark> error;
       const auto decide = [&] { error = state.judge().decide(asked[index], questions.witness, verdict); };
-      verdict.reason = state.stopped_by([&] { if (!state.budget.attempt(allowance, decide)) open.push_back(index); }).value_or("");
+      verdict.reason = state
+                           .stopped_by([&] {
+                             precisions[index] = state.judge().precision(asked[index]);
+                             if (!state.budget.attempt(allowance, decide)) open.push_back(index);
+                           })
+                           .value_or("");
       if (!error) continue;
       verdict.reason = error->message;
       const Diagnostic located = state.located(*error);
-      if (std::ranges::count(report.errors, located.message, &Diagnostic::message) == 0) report.errors.push_back(located);
+      if (std::ranges::count(report.errors, located.message, &Diagnostic::message) == 0)
+        report.errors.push_back(located);
     }
-  }
-  if (Budget unlimited; !Semantics(*state.reading->network, unlimited).any_start()) {
-    report.has_run = false;
-    report.warnings.push_back({.message = "the model has no initial state, so every property holds",
-                               .hint = "an invariant fails at the start"});
+    std::ranges::stable_sort(open, std::greater(), [&](std::size_t each) { return precisions[each]; });
   }
   state.add_new_warnings(report);
   return report;
@@ -111,8 +114,7 @@ void explain(Model::State& state, const Questions& questions, const WhyOptions& 
   CheckReport checked = check(state, questions, asked);
   static_cast<Messages&>(report) = checked;
   for (std::size_t index = 0; index < asked.size(); ++index) {
-    Explanation& told = report.explanations.emplace_back(
-        Explanation{.verdict = std::move(checked.properties[index]), .stopped = !checked.has_run});
+    Explanation& told = report.explanations.emplace_back(Explanation{.verdict = std::move(checked.properties[index])});
     if (told.verdict->result <= Result::Fails)
       inquire(told, [&] { explain_verdict(state.judge(), asked[index], state.sources, options, told); });
   }

@@ -21,6 +21,8 @@ std::unique_ptr<Reading> read_model(const std::string& format, const std::string
   if (format == "smv" || format == "nusmv") return smv::read(sources, file(), options.definitions, budget);
   if (format == "xml") return timed::read_xml(sources, file(), options.definitions, budget);
   if (format == "xta" || format == "ta") return timed::read_xta(sources, file(), options.definitions, budget);
+  if (format == "tck" && !options.definitions.empty())
+    throw InputError({}, "a .tck file has no constant for -D to set");
   if (format == "tck") return timed::read_tck(sources, file(), budget);
   if (format == "aut") return graphs::reading_of(graphs::parse_aut(input, name, sources, budget), sources);
   if (format == "dot" || format == "gv") return graphs::reading_of(graphs::parse_dot(sources, file()), sources);

@@ -97,6 +97,12 @@ bool may_be_negated(const Network& network, const Ranges& ranges, std::uint32_t 
 
 }  // namespace
 
+bool Needs::meets(const Needs& other) const {
+  const auto is_as_high = [](Limits own, Limits needed) { return !raise(own, needed); };
+  return horizon == one && (exact || !other.exact) && diagonals == other.diagonals &&
+         std::ranges::includes(other.ignored, ignored) && std::ranges::equal(limits, other.limits, is_as_high);
+}
+
 void Abstraction::add(Needs& needs, const Network& network, const Ranges& ranges, TermId condition) {
   needs.limits.resize(std::max(needs.limits.size(), network.clocks.size()));
   Reader{network, ranges, needs.diagonals, [&](ClockId clock, Limits limits) { raise(needs.limits[clock], limits); },
@@ -148,9 +154,12 @@ Abstraction::Abstraction(const Network& network, const Ranges& ranges, Needs nee
   }
 
   std::vector<std::pair<ClockId, ClockId>> copies;
+  HashSet<ClockId> stopwatches;
   std::int64_t largest_reset = 0;
   for (TermId id = 0; id < network.terms.size(); ++id) {
     const Term& term = network.terms[id];
+    for (const Address clock : term.code == Code::Rate ? ranges.targets(term.in[0]) : std::vector<Address>{})
+      stopwatches.insert(network.cells[clock].value);
     if (term.code != Code::SetClock) continue;
     largest_reset = std::max(largest_reset, ranges.of(term.in[2]).high);
     for (const Address from : term.in[1] == zero ? std::vector<Address>{} : ranges.targets(term.in[1])) {
@@ -165,7 +174,11 @@ Abstraction::Abstraction(const Network& network, const Ranges& ranges, Needs nee
           "a clock that is in a difference is also set from another clock, which makes the question undecidable");
     const std::int32_t limit =
         as_limit(std::max(-zone::constant_of(cuts.front()), zone::constant_of(cuts.back())) + largest_reset);
-    for (const ClockId clock : {x, y}) raise(global[clock], {limit, limit});
+    // With a stopwatch no constant bounds what matters of the two.
+    const bool stops = stopwatches.contains(x) || stopwatches.contains(y);
+    stops_diagonal |= stops;
+    for (const ClockId clock : {x, y})
+      raise(global[clock], stops ? Limits{INT32_MAX, INT32_MAX} : Limits{limit, limit});
   }
   for (bool grew = true; std::exchange(grew, false);) {
     for (ClockId clock = 0; clock < global.size(); ++clock) raise(anywhere[clock], global[clock]);

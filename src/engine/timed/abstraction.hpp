@@ -23,10 +23,12 @@ struct Needs {
   std::vector<Diagonal> diagonals;
   /// Variables that nothing reads, in ascending order. They are no part of a state.
   std::vector<Address> ignored;
-/// States that cannot satisfy this are not expanded.
-TermId horizon = one;
+  /// States that cannot satisfy this are not expanded.
+  TermId horizon = one;
 
   bool operator==(const Needs&) const = default;
+  /// Whether it keeps all that the other does.
+  [[nodiscard]] bool meets(const Needs& other) const;
 };
 
 /// Works out which constants each clock can still be compared with, from each location (Behrmann, Bouyer, Fleury and
@@ -48,6 +50,8 @@ class Abstraction {
   /// By process and location.
   std::vector<std::vector<std::vector<Entry>>> local;
   std::int64_t largest = 0;
+  /// Whether waiting can change a difference that is read, since one of its clocks is a stopwatch.
+  bool stops_diagonal = false;
 };
 
 }  // namespace quia::timed

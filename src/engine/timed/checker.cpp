@@ -53,7 +53,17 @@ Needs Checker::needs_of(const std::vector<TermId>& conditions, bool exact) const
 }
 
 std::deque<std::unique_ptr<Checker::Search>>::iterator Checker::kept(const Needs& needs) {
-  return std::ranges::find_if(searches_, [&](const auto& each) { return each->needs == needs && each->cells == network_.cells.size(); });
+  return std::ranges::find_if(searches_, [&](const auto& each) {
+    return each->cells == network_.cells.size() &&
+           (each->needs == needs || (each->exploration.is_complete() && each->needs.meets(needs)));
+  });
+}
+
+std::int64_t Checker::precision(const std::vector<TermId>& conditions) const {
+  std::int64_t sum = 0;
+  for (const Needs needs = needs_of(conditions, true); const auto [lower, upper] : needs.limits)
+    sum += std::int64_t{lower} + upper + 2;
+  return sum;
 }
 
 void Checker::with_search(const Needs& needs, const std::function<void(Search&)>& job) {
@@ -69,12 +79,10 @@ void Checker::with_search(const Needs& needs, const std::function<void(Search&)>
     while (searches_.size() > most_kept) searches_.pop_front();
     if (!searches_.empty() && !budget_.has_room(budget_.memory_limit() / 8 * 7)) searches_.clear();
     try {
-      
       if (!search) search = std::make_unique<Search>(network_, ranges_, needs, least, budget_);
       spurious_ = 0;
       job(*search);
-      if (getenv("QS")) { auto& e = search->exploration; size_t live = 0; for (StateId n = 0; n < e.store().nodes.size(); ++n) live += e.is_live(n); fprintf(stderr, "t=%.2f exact=%d w=%d states %u zones %u (%zu words) nodes %zu live %zu expanded %zu\n", budget_.elapsed(), needs.exact, int(search->width), e.store().states.size(), e.store().zones.size(), e.store().zones.word_count(), e.store().nodes.size(), live, e.expanded()); } //DEBUG
-approximate_ |= search->exploration.has_approximated();
+      approximate_ |= search->exploration.has_approximated();
       searches_.push_back(std::move(search));
       return;
     } catch (const zone::Overflow&) {
@@ -158,7 +166,7 @@ bool Checker::may_reach_freely(TermId goal) {
 
 std::optional<Run> Checker::reach(TermId goal) {
   Needs needs = needs_of({goal});
-if (kept(needs) == searches_.end()) needs.horizon = horizon_of(goal, network_, ranges_, budget_);
+  if (kept(needs) == searches_.end()) needs.horizon = horizon_of(goal, network_, ranges_, budget_);
   if (needs.exact && !network_.terms.holds(goal, Code::Bound) && !may_reach_freely(goal)) return std::nullopt;
   std::optional<Run> run;
   with_search(needs, [&](Search& search) {

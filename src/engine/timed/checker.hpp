@@ -44,6 +44,8 @@ class Checker {
 
   std::optional<Run> find(const Query& query);
   std::optional<Run> violation(const System& system, const Formula& ltl);
+  /// How much the conditions need to know of the clocks. A search for more also serves those that need less.
+  [[nodiscard]] std::int64_t precision(const std::vector<TermId>& conditions) const;
   Census count(const std::vector<TermId>& conditions);
   /// Of a number, or of the clock in a Bound, as UPPAAL's `sup`, `inf` and `bounds`. In measures.cpp.
   std::string measure(Property::Question question, TermId filter, TermId measured);
@@ -71,7 +73,7 @@ class Checker {
 
   [[nodiscard]] Needs needs_of(const std::vector<TermId>& conditions, bool exact = false) const;
   std::deque<std::unique_ptr<Search>>::iterator kept(const Needs& needs);
-/// Runs the job, again with wider entries if they overflow.
+  /// Runs the job, again with wider entries if they overflow.
   void with_search(const Needs& needs, const std::function<void(Search&)>& job);
   std::optional<Run> scheduled(const Path& path);
   /// Throws the Accident, unless stopwatches made it up.
@@ -93,8 +95,8 @@ class Checker {
   Ranges ranges_;
   /// The variables that the network itself never reads.
   std::vector<Address> unread_;
-  
-std::deque<std::unique_ptr<Search>> searches_;
+
+  std::deque<std::unique_ptr<Search>> searches_;
   /// In the present call: how many paths had no run, and whether a zone was larger than the truth.
   std::size_t spurious_ = 0;
   bool approximate_ = false;

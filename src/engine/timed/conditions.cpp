@@ -18,14 +18,29 @@ bool Stepper::passes(Program::Entry entry) {
 
 std::int32_t Stepper::value(Program::Entry entry) { return passes(entry) ? run_.result : 0; }
 
+std::vector<Region> Stepper::pasts_of_all_moves() {
+  std::vector<std::uint32_t> everything;
+  const std::shared_ptr<void> restore(nullptr, [this, own = zone_](void*) { settle(own, false); });
+  settle(filled(true, everything), true);
+  std::vector<Region> pasts;
+  const Stay& here = stay();
+  for (const Option& option : options()) {
+    if (fire(option)) pasts.push_back(here.past(source_region()));
+  }
+  return pasts;
+}
+
 /// The valuations from which no move is possible, now or after waiting.
 std::vector<Region> Stepper::deadlocks(const Region& within) {
   const Stay& here = stay();
   std::vector<Region> left{joined(here.invariant(), within)};
   if (!cutter.meets(left.front())) return {};
-  for (const Option& option : options()) {
-    if (fire(option)) cutter.subtract(left, here.past(source_region()));
-    if (left.empty()) break;
+  if (holds_its_future_) {
+    for (auto option = options().begin(); !left.empty() && option != options().end(); ++option) {
+      if (fire(*option)) cutter.subtract(left, here.past(source_region()));
+    }
+  } else {
+    for (const Region& region : pasts_of_all_moves()) cutter.subtract(left, region);
   }
   rest();
   return left;

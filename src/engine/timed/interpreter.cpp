@@ -42,7 +42,9 @@ bool Interpreter::execute(Program::Entry entry) {
   std::int32_t* const m = memory.data();
   // The cell of a clock holds its number.
   const auto clock = [&](Address operand) { return static_cast<ClockId>(m[m[operand]]); };
-  std::uint32_t turns = 0;
+  auto turn = [turns = 0U]() mutable {
+    if (++turns == most_turns) throw LimitReached("a function of the model does not end within 50 million turns");
+  };
   returns_.clear();
   for (const Program::Instruction* next = code + entry;;) {
     const Program::Instruction& now = *next++;
@@ -76,9 +78,7 @@ bool Interpreter::execute(Program::Entry entry) {
         m[c] = *outcome;
         break;
       }
-      case Op::Repeat:
-        if (++turns == most_turns) throw LimitReached("a loop in the model does not end within 50 million turns");
-        [[fallthrough]];
+      case Op::Repeat: turn(); [[fallthrough]];
       case Op::Jump: next = code + c; break;
       case Op::IfEqual:
         if (m[a] == m[b]) next = code + c;
@@ -92,7 +92,10 @@ bool Interpreter::execute(Program::Entry entry) {
       case Op::IfAtLeast:
         if (m[a] >= m[b]) next = code + c;
         break;
-      case Op::Call: returns_.push_back(std::exchange(next, code + c)); break;
+      case Op::Call:
+        turn();
+        returns_.push_back(std::exchange(next, code + c));
+        break;
       case Op::Return:
         next = returns_.back();
         returns_.pop_back();
@@ -103,6 +106,8 @@ bool Interpreter::execute(Program::Entry entry) {
         break;
       case Op::Same: m[c] = std::equal(m + m[a], m + m[a] + network_.terms[origin].value, m + m[b]) ? 1 : 0; break;
       case Op::Fail: fail(now);
+      case Op::Count: m[c] = static_cast<std::int32_t>(constraints.size()); break;
+      case Op::Drop: constraints.resize(m[a]); break;
       case Op::AtMost:
       case Op::Below:
         constraints.push_back({clock(a), clock(b), op == Op::Below ? zone::below(m[c]) : zone::at_most(m[c])});

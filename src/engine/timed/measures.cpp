@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/text.hpp"
 #include "engine/timed/checker.hpp"
 
 namespace quia::timed {
@@ -14,6 +15,7 @@ using zone::constant_of;
 using zone::is_strict;
 
 constexpr std::int64_t ceiling_growth = 8;
+constexpr std::size_t longest_quoted = 80;
 
 }  // namespace
 
@@ -135,7 +137,7 @@ std::string Checker::measure(Question question, TermId filter, TermId measured) 
   std::vector<Stretch> stretches = is_clock ? std::vector<Stretch>{} : values_of(filter, measured);
   std::optional<bool> grows;
   for (std::int64_t ceiling = Abstraction(network_, ranges_, needs_of({filter})).largest + 1; is_clock;
-       ceiling *= ceiling_growth) {
+       ceiling = ceiling < INT32_MAX ? std::min<std::int64_t>(ceiling * ceiling_growth, INT32_MAX) : ceiling + 1) {
     if (ceiling > INT32_MAX) throw LimitReached("the clock passes 2^31");
     const auto clock = static_cast<ClockId>(network_.cells[terms[address].value].value);
     bool endless = false;
@@ -151,8 +153,8 @@ std::string Checker::measure(Question question, TermId filter, TermId measured) 
     stretches.back().high = zone::unbounded;
     if (question == Question::Supremum || endless) break;
     if (ceiling > INT16_MAX / ceiling_growth)
-      throw LimitReached(
-          fmt::format("the clock has no bound, and its values are known only up to {}: {}", ceiling, text(stretches)));
+      throw LimitReached(fmt::format("the clock has no bound, and its values are known only up to {}: {}", ceiling,
+                                     shortened(text(stretches), longest_quoted)));
   }
   if (!approximate_ || stretches.empty()) return text(stretches);
   // Stopwatches have only added values, so an end that an exact run attains is right.
@@ -170,8 +172,8 @@ std::string Checker::measure(Question question, TermId filter, TermId measured) 
       budget_.check();
     }
   }
-  throw LimitReached("with stopwatches, zones are larger than the truth: they give " + text(stretches) +
-                     ", which no exact run has confirmed");
+  throw LimitReached("with stopwatches, zones are larger than the truth: they give " +
+                     shortened(text(stretches), longest_quoted) + ", which no exact run has confirmed");
 }
 
 }  // namespace quia::timed

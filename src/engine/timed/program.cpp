@@ -78,6 +78,22 @@ void Program::loop(const Term& term) {
   land(breaks);
 }
 
+/// A choice between a condition on clocks and a later one on data, which frees it of its constraints.
+void Program::excuse(const Term& term, bool when, Jumps& jumps) {
+  const Address mark = code[emit(Op::Count, 0, 0, fresh())].c;
+  Jumps failed;
+  branch(term.in[0], when, failed);
+  const Address count = code[emit(Op::Count, 0, 0, fresh())].c;
+  Jumps past{emit(Op::IfEqual, mark, count)};
+  branch(term.in[1], when, past);
+  const std::size_t excused = emit(Op::Jump);
+  land(failed);
+  branch(term.in[1], when, jumps);
+  land({excused});
+  emit(Op::Drop, mark);
+  land(past);
+}
+
 void Program::branch(TermId id, bool when, Jumps& jumps) {
   const Term& term = terms_[id];
   if (term.code == Code::Not) return branch(term.in[0], !when, jumps);
@@ -86,7 +102,8 @@ void Program::branch(TermId id, bool when, Jumps& jumps) {
     return branch(term.in[1], when, jumps);
   }
   if (term.code == Code::And || term.code == Code::Or) {
-    // The operand with no clock goes first, since the other can only add constraints.
+    if (terms_[term.in[0]].is_timed && !terms_.holds(term.in[0], Code::Rate)) return excuse(term, when, jumps);
+    // A rate cannot be taken back, so it waits for the other operand.
     const std::size_t first = terms_[term.in[0]].is_timed ? 1 : 0;
     Jumps past;
     branch(term.in[first], !when, past);

@@ -31,6 +31,8 @@ class Program {
     Copy,
     Same,
     Fail,
+    Count,   ///< c = the number of constraints
+    Drop,    ///< keeps the first a of them
     AtMost,  ///< adds a constraint on the clocks at a and b
     Below,
     Rate,
@@ -73,6 +75,7 @@ class Program {
     std::int32_t offset = 0;
   };
 
+  void excuse(const Term& term, bool when, Jumps& jumps);
   [[nodiscard]] Entry here() const { return static_cast<Entry>(code.size()); }
   std::size_t emit(Op op, std::int32_t a = 0, std::int32_t b = 0, std::int32_t c = 0, TermId origin = zero);
   void land(const Jumps& jumps);

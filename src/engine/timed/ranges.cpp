@@ -32,15 +32,16 @@ Ranges::Ranges(const Network& network) : network_(network), assigned_(network.ce
   for (TermId id = 0; id < network.terms.size(); ++id) {
     const Term& term = network.terms[id];
     if (term.code == Code::Assign) flows.push_back({&term, targets(term.in[0])});
-    for (const Address clock : term.code == Code::SetClock ? targets(term.in[0]) : std::vector<Address>{}) assigned_[clock] = anything;
-if (term.code == Code::Copy) flows.push_back({&term, targets(term.in[0]), targets(term.in[1])});
+    for (const Address clock : term.code == Code::SetClock ? targets(term.in[0]) : std::vector<Address>{})
+      assigned_[clock] = anything;
+    if (term.code == Code::Copy) flows.push_back({&term, targets(term.in[0]), targets(term.in[1])});
   }
   bool grew = true;
   for (int round = 0; std::exchange(grew, false); ++round) {
     const auto add = [&](Address address, Interval values) {
       const Interval declared{network.cells[address].low, network.cells[address].high};
       assigned_[address] = assigned_[address].value_or(values).hull(values);
-Interval& known = cells_[address];
+      Interval& known = cells_[address];
       Interval wider = known.hull(clamped(values, declared));
       if (round >= rounds_before_widening && wider.low < known.low) wider.low = declared.low;
       if (round >= rounds_before_widening && wider.high > known.high) wider.high = declared.high;
@@ -72,7 +73,14 @@ std::vector<Address> Ranges::targets(TermId id) const {
       add(term.in[1]);
       add(term.in[2]);
       break;
-    case Code::Load: std::ranges::for_each(network_.cells[network_.terms[term.in[0]].value].referents, add); break;
+    case Code::Load: {
+      const Address cell = network_.terms[term.in[0]].value;
+      return memoized(referents_, cell, [&] {
+        std::ranges::for_each(network_.cells[cell].referents, add);
+        sort_unique(found);
+        return found;
+      });
+    }
     case Code::Add:
       add(term.in[0]);
       for (Address& address : found) address += network_.terms[term.in[1]].value;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/hash_map.hpp"
 #include "model/timed/network.hpp"
 
 namespace quia::timed {
@@ -21,8 +22,8 @@ class Ranges {
   [[nodiscard]] Interval of_cell(Address address) const;
   [[nodiscard]] Interval of(TermId id) const;
   /// The values that updates give it, if any does.
-[[nodiscard]] std::optional<Interval> assigned(Address address) const { return assigned_[address]; }
-/// The cells that an address can stand for.
+  [[nodiscard]] std::optional<Interval> assigned(Address address) const { return assigned_[address]; }
+  /// The cells that an address can stand for.
   [[nodiscard]] std::vector<Address> targets(TermId id) const;
 
   /// Drops the cells that these terms can read from a list.
@@ -33,7 +34,9 @@ class Ranges {
 
   const Network& network_;
   std::vector<Interval> cells_;
-std::vector<std::optional<Interval>> assigned_;
+  /// By reference cell.
+  mutable HashMap<Address, std::vector<Address>> referents_;
+  std::vector<std::optional<Interval>> assigned_;
 };
 
 }  // namespace quia::timed

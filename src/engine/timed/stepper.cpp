@@ -43,27 +43,28 @@ void Stepper::unpack(const Symbolic& state) {
   survey(source_);
 }
 
-void Stepper::settle(zone::Zone zone) {
+void Stepper::settle(zone::Zone zone, bool holds_its_future) {
   zone_ = zone;
+  holds_its_future_ = holds_its_future;
   cutter.focus(zone, source_.places.data());
   knows_stay_ = knows_options_ = false;
   run_.constraints.clear();
 }
 
-zone::Zone Stepper::filled(bool free) {
+zone::Zone Stepper::filled(bool free, std::vector<std::uint32_t>& buffer) {
   bench_->fill(static_cast<std::uint32_t>(source_.clocks.size()), free);
-  copy_with_slack(bench_->store(), own_zone_);
-  return own_zone_.data();
+  copy_with_slack(bench_->store(), buffer);
+  return buffer.data();
 }
 
 void Stepper::load(const Symbolic& state) {
   unpack(state);
-  settle(state.zone.data());
+  settle(state.zone.data(), !machine_.abstraction.stops_diagonal);
 }
 
 void Stepper::load_freely(const Symbolic& state) {
   unpack(state);
-  settle(filled(true));
+  settle(filled(true, own_zone_), true);
 }
 
 void Stepper::load_start(const std::vector<std::int32_t>& locations) {
@@ -73,7 +74,7 @@ void Stepper::load_start(const std::vector<std::int32_t>& locations) {
     run_.memory[machine_.processes[process].cell] = locations[process];
   for (const Machine::Field& field : machine_.fields) put(key_, field, run_.memory[field.cell]);
   survey(source_);
-  settle(filled(false));
+  settle(filled(false, own_zone_), false);
 }
 
 void Stepper::survey(Frame& frame) {

@@ -104,8 +104,8 @@ class Stepper {
     return std::span(guards_).subspan(option.first_constraint, option.constraints);
   }
   void unpack(const Symbolic& state);
-  void settle(zone::Zone zone);
-  zone::Zone filled(bool free);
+  void settle(zone::Zone zone, bool holds_its_future);
+  zone::Zone filled(bool free, std::vector<std::uint32_t>& buffer);
   void survey(Frame& frame);
   bool survey(Stay& stay);
   bool has_urgent_move();
@@ -125,6 +125,7 @@ class Stepper {
   void join(std::span<const Machine::Partner> partners, const Transition* leader, std::optional<Address> channel);
   void add_option(int priority);
   void apply_priorities();
+  std::vector<Region> pasts_of_all_moves();
   std::vector<Region> deadlocks(const Region& within);
 
   const Machine& machine_;
@@ -137,6 +138,8 @@ class Stepper {
   std::vector<std::uint32_t> own_zone_;
   Frame source_;
   Stay source_stay_;
+  /// Whether waiting stays in the zone, so that a move that misses the zone is of no concern to it.
+  bool holds_its_future_ = true;
   bool knows_stay_ = false;
   bool knows_options_ = false;
   bool is_committed_ = false;

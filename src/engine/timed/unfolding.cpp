@@ -45,7 +45,7 @@ bool Checker::unfold(const std::vector<TermId>& conditions, Budget::Work allowan
         for (auto [index, end] = zones.expand(node); index < end; ++index)
           made.graph.add({static_cast<LabelId>(zones.marks(zones.arc(index).label)), zones.arc(index).state});
       } catch (const Stumble& stumble) {
-        throw InputError(stumble.remark);
+        throw LimitReached("some run meets an error: " + stumble.remark.message);
       }
       if (stepper.has_approximated)
         throw LimitReached("with stopwatches, zones hold runs that the model does not have");

@@ -93,6 +93,11 @@ Step Narrator::step_between(const Configuration* before, const Move& move, const
   return step;
 }
 
+Remark Narrator::fault() const {
+  const auto& [remark, move] = semantics.fault.value();
+  return {remark.span, fmt::format("on {}, {}", step_by(move).event, remark.message), remark.hint};
+}
+
 Trace Narrator::trace_of(const Run& run) {
   if (const std::optional<Breach> breach = replay(semantics, network_, run, states))
     throw std::logic_error(fmt::format("a trace does not replay: at step {}, {}", breach->step, breach->reason));
@@ -149,7 +154,12 @@ std::optional<Breach> Narrator::check(const Trace& trace) {
     std::vector<Semantics::Step> fitting =
         only_waits ? std::vector<Semantics::Step>{{{}, *state}} : semantics.steps(*state);
     std::erase_if(fitting, [&](const Semantics::Step& each) {
-      return !step.event.empty() && step_by(each.move).event != step.event;
+      const Step own = step_by(each.move);
+      const auto is_same = [](const Step::Edge& a, const Step::Edge& b) {
+        return std::tie(a.process, a.from, a.to) == std::tie(b.process, b.from, b.to);
+      };
+      return (!step.event.empty() && own.event != step.event) ||
+             (!step.edges.empty() && !std::ranges::equal(own.edges, step.edges, is_same));
     });
     const auto taken =
         std::ranges::find_if(fitting, [&](const Semantics::Step& each) { return !difference(each.target); });

@@ -15,6 +15,8 @@ class Narrator {
   [[nodiscard]] Step step_by(const Move& move) const;
   /// `before` is null for the first step.
   [[nodiscard]] Step step_between(const Configuration* before, const Move& move, const Configuration& after) const;
+  /// The Fault that an edge has met in the semantics, with that edge named.
+  [[nodiscard]] Remark fault() const;
   /// Replays the run, and leaves its states here. Throws std::logic_error if it is none of the network's.
   Trace trace_of(const Run& run);
   /// Whether the trace is a run of the network. What it leaves out of a state may be anything.

@@ -15,6 +15,12 @@ void require(bool condition, const char* fault) {
 
 }  // namespace
 
+std::int64_t Judge::precision(const Property& property) const {
+  std::vector<TermId> terms;
+  for (const Expr atom : property.atoms()) terms.push_back(term_of(atom, system, network));
+  return checker.precision(terms);
+}
+
 bool Judge::lasts(TermId term, const Configuration& state, const std::optional<Rational>& until) {
   Semantics& semantics = narrator.semantics;
   if (!network.terms[term].is_timed) return semantics.value(term, state) != 0;
@@ -55,14 +61,13 @@ void Judge::decide_query(const Formula& formula, bool wants_witness, Verdict& ve
       trace.steps[run->trigger].notes.push_back(fmt::format(
           "from {} on, the response never comes", run->trigger_delay > 0 ? "time " + reached.now.to_string() : "here"));
     if (!holds || wants_witness) verdict.trace = std::move(trace);
-  } else if (const auto first = holds ? std::nullopt : narrator.semantics.any_start()) {
-    verdict.trace = narrator.trace_of({*first});
+  } else if (!holds) {
+    verdict.trace = narrator.trace_of({narrator.semantics.any_start().value()});
     verdict.evidence.push_back({.claim = "it fails",
                                 .explanation = query.lasting ? "no maximal run from there keeps to the condition"
                                                              : "no run from there reaches the condition"});
   }
-  // With no initial state, there is none in which it could fail.
-  verdict.result = holds || !verdict.trace ? Result::Holds : Result::Fails;
+  verdict.result = holds ? Result::Holds : Result::Fails;
 }
 
 void Judge::decide_linear(const Formula& ltl, Verdict& verdict) {
@@ -96,11 +101,7 @@ std::pair<Remark, Trace> Judge::explain(const Accident& accident) {
   Semantics& semantics = narrator.semantics;
   semantics.fault.reset();
   semantics.steps(narrator.states.back());
-  Remark remark = accident.remark;
-  if (semantics.fault) {
-    remark = semantics.fault->first;
-    remark.message = fmt::format("on {}, {}", narrator.step_by(semantics.fault->second).event, remark.message);
-  }
+  const Remark remark = semantics.fault ? narrator.fault() : accident.remark;
   trace.steps.back().notes.push_back(remark.message);
   return {remark, trace};
 }

@@ -4,7 +4,6 @@
 
 namespace quia::timed {
 
-/// A move stands once for each stretch of time in which it can be taken.
 std::vector<Semantics::Step> Walker::steps(TermId constraint) {
   Semantics& semantics = narrator_.semantics;
   std::vector<Semantics::Step> found;
@@ -22,7 +21,7 @@ std::vector<Semantics::Step> Walker::steps(TermId constraint) {
       return true;
     });
   }
-  if (semantics.fault) throw Fault(semantics.fault->first);
+  if (semantics.fault) throw Fault(narrator_.fault());
   return found;
 }
 
@@ -30,9 +29,7 @@ std::vector<Step> Walker::options(TermId constraint, std::size_t most) {
   listed_.clear();
   std::vector<Step> told;
   for (Semantics::Step& step : steps(constraint)) {
-    if (listed_.size() == most ||
-        (!taken_.empty() && std::ranges::count(listed_, step.move, &Semantics::Step::move) > 0))
-      continue;
+    if (listed_.size() == most) break;
     told.push_back(narrator_.step_between(taken_.empty() ? nullptr : &taken_.back().target, step.move, step.target));
     listed_.push_back(std::move(step));
   }

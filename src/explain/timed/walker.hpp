@@ -12,7 +12,8 @@ class Walker {
   Walker(const Network& network, Narrator& narrator, std::uint64_t seed)
       : network_(network), narrator_(narrator), dice_(seed) {}
 
-  /// Each move once, as early as it can be taken. Throws Fault if the network meets one here.
+  /// Each move once for every stretch of time in which it can be taken, the earliest first. Throws Fault if the network
+  /// meets one here.
   std::vector<Step> options(TermId constraint, std::size_t most);
   /// Of those last listed. Returns false if there is no such option.
   bool choose(std::size_t option);

@@ -107,6 +107,8 @@ void explain_effect(Judge& judge, TermId effect, const WhyOptions& options, Expl
   if (run && !told.verdict) told.run = judge.narrator.trace_of(*run);
   inquire(judge, {effect}, options, told);
   if (!told.causes.empty()) told.run.reset();
+  if (run && run->steps.size() == 1 && run->steps.front().move.empty())
+    told.notes = {"Waiting is enough to bring it about, so no event causes it."};
 }
 
 void explain_verdict(Judge& judge, const Property& property, const Sources& sources, const WhyOptions& options,

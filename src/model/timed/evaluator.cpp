@@ -51,6 +51,7 @@ std::int32_t Evaluator::operator()(TermId id) {
     case Code::Sequence: operand(0); return leaving_ ? 0 : operand(1);
     case Code::Loop: loop(term); return 0;
     case Code::Call:
+      budget_.spend(16);
       operand(0);
       leaving_.reset();
       return 0;

@@ -38,6 +38,8 @@ struct Location {
   bool initial = false;
   bool urgent = false;
   bool committed = false;
+  /// Of the invariant.
+  Span span;
 };
 
 struct Edge {

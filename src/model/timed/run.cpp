@@ -8,8 +8,10 @@ std::optional<std::string> wrong_ending(Semantics& semantics, const Network& net
   if (run.end == Run::End::Waits && !semantics.sweep(states.back(), [](const Configuration&) { return true; }))
     return "time cannot pass for ever there";
   if (run.end == Run::End::Stuck && !semantics.is_deadlocked(states.back())) return "it is not stuck there";
-  if (!run.loop) return std::nullopt;
+  if (!run.loop)
+    return run.end >= Run::End::Zeno ? std::optional("it does not say where the loop starts") : std::nullopt;
   if (*run.loop >= run.steps.size()) return "the loop has no step";
+  if (run.end == Run::End::Loop && states[*run.loop].now == states.back().now) return "no time passes in the loop";
   for (std::size_t address = 0; address < network.cells.size(); ++address) {
     const Cell& cell = network.cells[address];
     if (cell.is_state() && cell.kind != Cell::Kind::Meta &&

@@ -99,6 +99,8 @@ class Terms {
   /// 0 or 1.
   TermId truth(TermId a);
   TermId failure(std::string message, Span span);
+  /// The term will never run, and no analysis need count it.
+  void retire(TermId id) { terms_[id] = {}; }
 
  private:
   std::optional<TermId> folded(const Term& term);

@@ -74,6 +74,8 @@ const Shape* Lowering::shape_of(const TypeSyntax& type) {
   if (type.range != nullptr) {
     shape = *range_of(*type.range);
   } else if (type.name.text != "struct") {
+    if (type.name.text == "string" && scope_->find("string") == nullptr)
+      throw InputError(type.name.span, "strings are not supported");
     const Meaning& named = scope_->at(type.name.text, type.name.span);
     if (named.kind != Meaning::Kind::Type)
       throw InputError(type.name.span, fmt::format("`{}` is not a type", type.name.text));
@@ -167,7 +169,7 @@ void Lowering::note_write(int owner, Span span) {
 
 TermId Lowering::assign(const Meaning& place, const Meaning& value, Span span) {
   const Shape& shape = *place.shape;
-  if (shape.kind == Kind::Statistical) return zero;
+  if (shape.kind == Kind::Statistical) return then(effects_of(place), effects_of(value));
   if (shape.is_number()) {
     const TermId given = number(value, span);
     return terms_.make(Code::Assign, place.term, shape.kind == Kind::Boolean ? terms_.truth(given) : given, span);
@@ -220,6 +222,7 @@ TermId Lowering::initialise(const Meaning& place, const Syntax* value, Span span
 void Lowering::fix(const Meaning& place, TermId assignment, Span span) {
   const Address address = terms_.known(place.term).value();
   const Shape& shape = *place.shape;
+  if (shape.kind == Kind::Statistical) return;
   for (std::int32_t offset = 0; assignment != zero && offset < shape.size; ++offset) {
     TermId source = terms_[assignment].in[1];
     if (!shape.is_number())
@@ -230,6 +233,7 @@ void Lowering::fix(const Meaning& place, TermId assignment, Span span) {
     if (value < cell.low || value > cell.high) throw network_.range_fault(span, address + offset, value);
     cell.value = value;
   }
+  if (assignment != zero) terms_.retire(assignment);
 }
 
 TermId Lowering::declare(const Declaration& declaration, const Syntax* value) {
@@ -270,7 +274,14 @@ void Lowering::require_reference(const Shape& shape, const Meaning& argument, Sp
 
 void Lowering::bind(const Declaration& parameter, const Meaning& argument, Span span) {
   const Shape& shape = *shape_of(parameter);
-  const bool is_shared = shape.has(Kind::Clock) || shape.has(Kind::Channel) ||
+  const bool is_variable = argument.kind == Meaning::Kind::Place && !argument.read_only;
+  if (is_variable && !parameter.is_reference && !passes_by_reference && !shape.constant && !shape.has(Kind::Clock) &&
+      !shape.has(Kind::Channel)) {
+    warnings_.push_back({span, fmt::format("`{}` gets a copy of this variable's first value", parameter.name.text),
+                         "to share the variable, put `&` before the parameter's name"});
+  }
+  const bool is_shared = (is_variable && passes_by_reference && !shape.constant) || shape.has(Kind::Clock) ||
+                         shape.has(Kind::Channel) ||
                          (parameter.is_reference && (argument.kind == Meaning::Kind::Place || !shape.constant));
   if (is_shared) {
     require_reference(shape, argument, span);

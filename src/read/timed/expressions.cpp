@@ -144,7 +144,9 @@ Meaning Lowering::instance(const Syntax& syntax, std::string_view family) {
   const auto found = dead_ > 0 ? members.begin() : members.find(arguments);
   if (found != members.end()) return {.kind = Kind::Process, .process = found->second};
   throw InputError(
-      syntax.span, fmt::format("there is no process {}({})", family, fmt::join(arguments, ", ")),
+      syntax.span,
+      arguments.empty() ? fmt::format("there are several processes {}", family)
+                        : fmt::format("there is no process {}({})", family, fmt::join(arguments, ", ")),
       fmt::format("the first of that name is {}, and the last {}", network_.processes[members.begin()->second].name,
                   network_.processes[members.rbegin()->second].name));
 }
@@ -169,6 +171,9 @@ Meaning Lowering::field(const Syntax& syntax) {
 
 Meaning Lowering::element(const Syntax& syntax) {
   Meaning array = lower(syntax[0]);
+  // To TChecker a single variable is an array of one.
+  if (network_.overflow_disables && array.kind == Kind::Place && array.shape->size == 1)
+    array.shape = keep({.kind = Shape::Kind::Array, .element = array.shape});
   if (!is_shaped(array, Shape::Kind::Array))
     throw InputError(syntax[0].span, fmt::format("expected an array, but this is {}", described(array)),
                      array.kind == Kind::Family ? "a process is named like P(1)" : "");
@@ -183,7 +188,7 @@ Meaning Lowering::element(const Syntax& syntax) {
 }
 
 Meaning Lowering::operation(Code code, const Meaning& a, const Meaning& b, Span span) {
-  if (is_statistical(a) || is_statistical(b)) return {Kind::Statistical};
+  if (is_statistical(a) || is_statistical(b)) return {Kind::Statistical, then(effects_of(a), effects_of(b))};
   if (!is_time(a) && !is_time(b)) return number_of(terms_.make(code, number(a, span), number(b, span), span));
   const Meaning left = time(a, span);
   Meaning right = time(b, span);
@@ -231,7 +236,7 @@ Meaning Lowering::comparison(const Syntax& syntax) {
   const bool equates = form == Form::Equal || form == Form::Unequal;
   TermId term = zero;
   if (equates && a.kind == Kind::Place && b.kind == Kind::Place && a.shape->kind >= Shape::Kind::Array) {
-    if (!a.shape->matches(*b.shape) || a.shape->has(Shape::Kind::Clock))
+    if (!a.shape->matches(*b.shape) || a.shape->has(Shape::Kind::Clock) || a.shape->has(Shape::Kind::Statistical))
       throw InputError(syntax.span, "these cannot be compared");
     term = terms_.make({.code = Code::Same, .in = {a.term, b.term}, .value = a.shape->size, .span = syntax.span});
   } else {
@@ -257,10 +262,8 @@ Meaning Lowering::connective(const Syntax& syntax) {
   const Code code = syntax.form == Form::And ? Code::And : Code::Or;
   const bool on_bits = syntax.text == "&" || syntax.text == "|";
   const bool compares = syntax.form == Form::Xor || syntax.form == Form::Iff;
-  const int decided = !on_bits && !compares && terms_.known(terms_.truth(a)) == (code == Code::And ? 0 : 1) ? 1 : 0;
-  dead_ += decided;
-  TermId b = truth(syntax[1]);
-  dead_ -= decided;
+  const bool matters = on_bits || compares || terms_.known(terms_.truth(a)) != (code == Code::And ? 0 : 1);
+  TermId b = truth(lower_if(matters, syntax[1]), syntax[1].span);
   const bool timed = terms_[a].is_timed || terms_[b].is_timed;
   if (on_bits && !timed) return number_of(terms_.make(code_of(syntax.text), a, b));
   if (!compares) return number_of(terms_.make(code, a, b));
@@ -271,12 +274,13 @@ Meaning Lowering::connective(const Syntax& syntax) {
 
 Meaning Lowering::conditional(const Syntax& syntax) {
   const TermId test = truth(syntax[0]);
-  Meaning a = lower(syntax[1]);
-  const Meaning b = lower(syntax[2]);
+  const std::optional<std::int32_t> decided = terms_.known(terms_.truth(test));
+  Meaning a = lower_if(decided != 0, syntax[1]);
+  const Meaning b = lower_if(decided != 1, syntax[2]);
   const auto choice = [&](TermId yes, TermId no) {
     return terms_.make({Code::Conditional, {number(number_of(test), syntax[0].span), yes, no}});
   };
-  if (is_statistical(a) || is_statistical(b)) return {Kind::Statistical};
+  if (is_statistical(a) || is_statistical(b)) return {Kind::Statistical, choice(effects_of(a), effects_of(b))};
   if (a.kind == Kind::Void || b.kind == Kind::Void) return {Kind::Void, choice(a.term, b.term)};
   if (a.kind == Kind::Place && b.kind == Kind::Place && a.shape->matches(*b.shape) &&
       (!a.shape->is_number() ||
@@ -330,7 +334,7 @@ Meaning Lowering::assignment(const Syntax& syntax) {
   }
   note_write(place.owner, syntax.span);
   const Meaning value = syntax.form == Form::Assign ? lower(syntax[1]) : number_of(one);
-  if (is_statistical(place)) return {Kind::Statistical, value.kind == Kind::Number ? then(value.term, zero) : zero};
+  if (is_statistical(place)) return {Kind::Statistical, assign(place, value, syntax.span)};
   if (syntax.text == "=" || syntax.text == ":=")
     return {place.shape->is_number() ? Kind::Number : Kind::Void, assign(place, value, syntax.span)};
   TermId before = zero;
@@ -340,11 +344,33 @@ Meaning Lowering::assignment(const Syntax& syntax) {
     place.term = terms_.make(Code::Load, terms_.constant(cell));
   }
   const Code code = code_of(syntax.text.substr(0, syntax.text.size() - 1));
+  if (syntax.form == Form::PostIncrement && place.shape->kind == Shape::Kind::Boolean) {
+    const Meaning old = temporary(*any_number_, "", syntax.span);
+    before = then(before, assign(old, place, syntax.span));
+    return number_of(then(then(before, assign(place, operation(code, old, value, syntax.span), syntax.span)),
+                          number(old, syntax.span)));
+  }
   const TermId changed = then(before, assign(place, operation(code, place, value, syntax.span), syntax.span));
   if (!place.shape->is_number()) return {Kind::Void, changed};
   return number_of(syntax.form == Form::PostIncrement
                        ? terms_.make(code == Code::Add ? Code::Subtract : Code::Add, changed, one)
                        : changed);
+}
+
+Meaning Lowering::lower_if(bool is_evaluated, const Syntax& syntax) {
+  dead_ += is_evaluated ? 0 : 1;
+  const Meaning meaning = lower(syntax);
+  dead_ -= is_evaluated ? 0 : 1;
+  return meaning;
+}
+
+Meaning Lowering::noting_meta(const Meaning& meaning, Span span) {
+  if (use_ == Use::Query && meaning.kind == Kind::Place && meaning.shape->meta &&
+      (warnings_.empty() || warnings_.back().span != span))
+    warnings_.push_back(
+        {span, "states that differ only in a `meta` variable count as one, so this sees only some of its values",
+         "drop `meta`"});
+  return meaning;
 }
 
 Meaning Lowering::lower(const Syntax& syntax) {
@@ -359,8 +385,8 @@ Meaning Lowering::lower(const Syntax& syntax) {
         throw InputError(syntax.span, "this number does not fit 32 bits");
       return known(value);
     }
-    case Form::Name: return named(syntax);
-    case Form::Field: return field(syntax);
+    case Form::Name: return noting_meta(named(syntax), syntax.span);
+    case Form::Field: return noting_meta(field(syntax), syntax.span);
     case Form::Index: return element(syntax);
     case Form::Apply: return call(syntax);
     case Form::Negate:

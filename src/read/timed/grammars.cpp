@@ -20,7 +20,7 @@ Grammar arithmetic() {
   grammar.infix(">=", {Form::AtLeast, order});
   grammar.infix("+ -", {Form::Operation, sum});
   grammar.infix("* / %", {Form::Operation, product});
-  grammar.prefix("!", {Form::Not, power::negation});
+
   grammar.prefix("-", {Form::Negate, power::negation});
   grammar.prefix("+", {Form::Add, power::negation});
   return grammar;
@@ -46,7 +46,7 @@ Grammar uppaal_expressions() {
   grammar.infix("<? >?", {Form::Operation, extremum});
   grammar.infix("<< >>", {Form::Operation, shift});
   grammar.infix("**", {Form::Operation, exponent});
-  grammar.prefix("not", {Form::Not, power::negation});
+  grammar.prefix("! not", {Form::Not, power::negation});
   return grammar;
 }
 
@@ -71,6 +71,7 @@ const Grammar& tchecker_grammar() {
     made.name_tail = ".";
     made.line_comments = {"#"};
     made.reserve("@ ?");
+    made.prefix("!", {Form::Not, power::temporal});
     made.infix("=", {Form::Assign, power::implies});
     return made;
   }();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "model/timed/semantics.hpp"
 #include "read/timed/grammars.hpp"
 #include "read/timed/term_parser.hpp"
 #include "read/timed/timed_reading.hpp"
@@ -49,12 +50,27 @@ void join_branches(const Template& automaton, Span span, Terms& terms, std::vect
 TimedReading::TimedReading(Sources& sources, Budget& budget)
     : lowering(*(network = std::make_unique<Network>()), warnings, budget), sources_(sources) {}
 
-TermId TimedReading::invariant(const Syntax* syntax) {
+void TimedReading::add_invariant(const Syntax* syntax, Location& location) {
+  if (syntax == nullptr) return;
   const TermId term = lowering.condition(syntax, Use::Invariant);
   if (!network->terms.is_convex(term))
     throw InputError(syntax->span, "an invariant cannot offer a choice between conditions on clocks",
                      "join them with `&&`");
-  return term;
+  location.invariant = network->terms.make(Code::And, location.invariant, term);
+  location.span = syntax->span;
+}
+
+void TimedReading::require_start(Budget& budget) const {
+  Semantics semantics(*network, budget);
+  if (semantics.any_start()) return;
+  if (semantics.fault) throw InputError(semantics.fault->first);
+  const Configuration first{network->first_values(), std::vector<Rational>(network->clocks.size())};
+  for (const Process& process : network->processes) {
+    const Location& location = process.locations[first.cells[process.cell]];
+    if (semantics.value(location.invariant, first) == 0)
+      throw InputError(location.span, fmt::format("the model cannot start: the invariant of {}.{} fails at time 0",
+                                                  process.name, location.name));
+  }
 }
 
 void TimedReading::add_edges(const Template& automaton, std::uint32_t written, std::size_t chosen, Edge edge,
@@ -110,7 +126,7 @@ void TimedReading::instantiate(const Declaration& declaration, const std::vector
   }
   const Template& automaton = *declaration.automaton;
   const TimedAutomaton& picture = automaton.picture;
-  if (std::ranges::none_of(picture.locations, &TimedAutomaton::Location::initial))
+  if (std::ranges::none_of(picture.locations, [](const auto& each) { return each.initial && !each.branch_point; }))
     throw InputError(declaration.name.span, fmt::format("the template {} has no initial location", picture.name));
   process.automaton = memoized(pictures_, &automaton, [&] {
     automata.push_back(picture);
@@ -124,7 +140,7 @@ void TimedReading::instantiate(const Declaration& declaration, const std::vector
     const std::size_t number = process.locations.size();
     process.locations.push_back({location.id, one, location.initial, location.urgent, location.committed});
     within([&] { return automaton.place_of_location(number); },
-           [&] { process.locations.back().invariant = invariant(automaton.invariants[number]); });
+           [&] { add_invariant(automaton.invariants[number], process.locations.back()); });
   }
   for (std::uint32_t written = 0; written < picture.edges.size(); ++written) {
     const Edge edge{.from = static_cast<std::int32_t>(picture.edges[written].from),

@@ -31,6 +31,8 @@ class Lowering {
   /// The scopes of processes, and the processes of each name by their arguments.
   std::deque<Scope> locals;
   HashMap<std::string_view, std::map<std::vector<std::int32_t>, std::uint32_t>> families;
+  /// Whether a template shares the variables that it is given, as in version 3.
+  bool passes_by_reference = false;
   Scope builtins;
   Scope globals{&builtins};
   /// What only queries can name.
@@ -68,6 +70,8 @@ class Lowering {
 
  private:
   Meaning lower(const Syntax& syntax);
+  Meaning lower_if(bool is_evaluated, const Syntax& syntax);
+  Meaning noting_meta(const Meaning& meaning, Span span);
   Meaning named(const Syntax& syntax);
   Meaning field(const Syntax& syntax);
   Meaning member(std::uint32_t process, std::string_view name, Span span);
@@ -99,6 +103,8 @@ class Lowering {
   Meaning call(const Syntax& syntax);
   /// Runs the body with the name bound to each value in turn, while `goes_on` holds.
   TermId for_each(const Syntax& name, const Shape& range, TermId goes_on, const std::function<TermId()>& body);
+  /// What must still run of something whose value is ignored.
+  TermId effects_of(const Meaning& meaning) { return terms_[meaning.term].has_effect ? meaning.term : zero; }
   TermId then(TermId first, TermId second) { return terms_.make(Code::Sequence, first, second); }
 
   Network& network_;

@@ -109,7 +109,7 @@ void Parser::named_things(Kind kind, std::vector<Declaration>& into) {
 }
 
 /// Version 3 writes `int a, b; const c`, and passes all but constants by reference.
-std::vector<Declaration> Parser::parameters() {
+std::vector<Declaration> Parser::parameters(bool may_be_old) {
   std::vector<Declaration> all;
   if (tokens().at_end() || tokens().at(")")) return all;
   bool is_old = false;
@@ -121,13 +121,13 @@ std::vector<Declaration> Parser::parameters() {
     all.push_back(declarator(std::move(made)));
     is_old |= tokens().at(";");
   } while (tokens().accept(",") || tokens().accept(";"));
-  for (Declaration& each : all) each.is_reference |= is_old && !each.type.constant;
+  for (Declaration& each : all) each.is_reference |= is_old && may_be_old && !each.type.constant;
   return all;
 }
 
 std::vector<Declaration> Parser::enclosed_parameters() {
   if (!tokens().accept("(")) return {};
-  std::vector<Declaration> all = parameters();
+  std::vector<Declaration> all = parameters(false);
   tokens().expect(")");
   return all;
 }

@@ -13,7 +13,7 @@ class Parser : public TermParser {
   /// Adds declarations until the text ends.
   void declarations(std::vector<Declaration>& into);
   /// With no parentheses around them.
-  std::vector<Declaration> parameters();
+  std::vector<Declaration> parameters(bool may_be_old = true);
   void selects(Template::Edge& edge);
   void synchronisation(Template::Edge& edge);
 

@@ -83,7 +83,7 @@ void TimedReading::read_measure(TokenStream& tokens, TermParser& parser, Propert
     const Meaning measured = lowering.time(lowering.meaning(*syntax, Use::Query), syntax->span);
     if (measured.minus != zero ||
         (measured.plus != zero && (measured.term != zero || !network->terms.known(measured.plus))))
-      throw InputError(syntax->span, fmt::format("`{}` takes a number or a single clock", keyword));
+      throw InputError(syntax->span, fmt::format("`{}` takes a number, or one clock with constant indices", keyword));
     // A clock is told from a number by standing in a bound.
     property.measured.push_back(measured.plus == zero ? measured.term
                                                       : network->terms.make(Code::Bound, measured.plus));

@@ -59,7 +59,11 @@ TermId Lowering::routine(const Statement& body) {
 Meaning Lowering::call(const Syntax& syntax) {
   const std::size_t count = syntax.operands.size() - 1;
   if (syntax[0].form == Form::Name && scope_->find(syntax.text) == nullptr) {
-    if (is_floating_function(syntax.text)) return {Meaning::Kind::Statistical};
+    if (is_floating_function(syntax.text)) {
+      TermId effects = zero;
+      for (std::size_t index = 1; index <= count; ++index) effects = then(effects, effects_of(lower(syntax[index])));
+      return {Meaning::Kind::Statistical, effects};
+    }
     if (syntax.text == "spawn" || syntax.text == "exit" || syntax.text == "numOf")
       throw InputError(syntax.span, "dynamic templates are not supported");
     if (syntax.text == "abs" && count == 1) {

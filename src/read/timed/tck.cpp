@@ -176,9 +176,7 @@ class TckReader {
     std::string text;
     attributes([&](std::string_view key) {
       if (key == "invariant") {
-        value(text, " && ", [&] {
-          made.invariant = network_.terms.make(Code::And, made.invariant, reading_.invariant(parser_.expression()));
-        });
+        value(text, " && ", [&] { reading_.add_invariant(parser_.expression(), made); });
       } else if (key == "labels") {
         do {
           if (const std::string_view label = raw_until(",:}"); !label.empty())
@@ -277,6 +275,7 @@ std::unique_ptr<Reading> read_tck(Sources& sources, Span file, Budget& budget) {
   reading->network->overflow_disables = true;
   const Passage passage(sources, file);
   TckReader(*reading, passage).read();
+  reading->require_start(budget);
   return reading;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "read/spellings.hpp"
+#include "read/timed/grammars.hpp"
 
 namespace quia::timed {
 namespace {
@@ -52,7 +53,7 @@ const Syntax* TermParser::range() {
 bool TermParser::at_quantifier() const {
   if (!tokens().at("forall") && !tokens().at("exists") && !tokens().at("sum")) return false;
   TokenStream ahead = tokens();
-  const bool may_be_a_name = ahead.take().text == "sum";
+  const bool may_be_a_name = ahead.take().is_name();
   return !may_be_a_name || (ahead.accept("(") && ahead.take().is_name() && ahead.at(":"));
 }
 
@@ -110,6 +111,12 @@ const Syntax* TermParser::selectors(const Syntax* base) {
 
 /// Early versions of UPPAAL let `not` and `and` bind looser than every symbol.
 const Syntax* TermParser::combine(const Token& token, const Syntax* left, const Syntax* right, Window window) {
+  const auto compares = [](Form form) { return form >= Form::Equal && form <= Form::AtLeast; };
+  // TChecker reads `a < b < c` as mathematicians do.
+  if (&tokens().grammar() == &tchecker_grammar() && compares(token.entry->infix.form) && compares(left->form) &&
+      !left->parenthesized)
+    return make(Form::And, left->span, {left, ExpressionParser::combine(token, left->operands[1], right, window)},
+                "&&");
   const Syntax* node = ExpressionParser::combine(token, left, right, window);
   const auto is_bare = [](const Syntax* each, std::string_view word) {
     return !each->parenthesized && each->text == word;

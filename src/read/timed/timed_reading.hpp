@@ -22,7 +22,9 @@ class TimedReading : public Reading {
   /// Gives the process its cell and its name in queries.
   void add_process(Process process, std::string_view family, std::vector<std::int32_t> arguments);
   /// Throws InputError unless the condition is convex.
-  TermId invariant(const Syntax* syntax);
+  void add_invariant(const Syntax* syntax, Location& location);
+  /// Throws InputError if no initial state keeps its invariants.
+  void require_start(Budget& budget) const;
 
   SyntaxArena arena;
   std::vector<Declaration> declarations;

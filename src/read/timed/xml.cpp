@@ -2,6 +2,7 @@
 
 #include <pugixml.hpp>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "read/timed/grammars.hpp"
 #include "read/timed/parser.hpp"
@@ -112,16 +113,26 @@ class XmlReader {
     automaton.invariants.push_back(nullptr);
     within([&] { return automaton.place_of_location(locations.size() - 1); },
            [&] {
+             require_kinds(node, {"invariant", "exponentialrate", "comments", "testcodeEnter", "testcodeExit"});
              locations.back().invariant = parse(label_of(node, "invariant"), [&](Parser& parser) {
                automaton.invariants.back() = parser.joined(Form::And);
              });
            });
   }
 
-  [[nodiscard]] xml_node label_of(xml_node node, std::string_view kind) const {
+  /// A misspelt kind would silently drop a guard.
+  void require_kinds(xml_node node, const std::vector<std::string_view>& kinds) const {
+    for (const xml_node label : node.children("label")) {
+      if (const std::string_view kind = label.attribute("kind").value(); std::ranges::count(kinds, kind) == 0)
+        throw InputError(span_of(label), fmt::format("there is no label of the kind `{}`", kind),
+                         suggest_spelling(kind, kinds));
+    }
+  }
+
+  xml_node label_of(xml_node node, std::string_view kind) {
     xml_node found;
     for (const xml_node label : node.children("label")) {
-      if (label.attribute("kind").value() != kind || trimmed(label.child_value()).empty()) continue;
+      if (label.attribute("kind").value() != kind || trimmed(passage_of(label).text).empty()) continue;
       if (!std::exchange(found, label).empty())
         throw InputError(span_of(label), fmt::format("this is a second {}", kind));
     }
@@ -129,15 +140,7 @@ class XmlReader {
   }
 
   void read_labels(xml_node node, TimedAutomaton::Edge& drawn, Template::Edge& edge) {
-    for (const xml_node label : node.children("label")) {
-      // A misspelt kind would silently drop a guard.
-      const std::string_view kind = label.attribute("kind").value();
-      const std::array<std::string_view, 7> kinds{"select",   "guard",       "synchronisation", "assignment",
-                                                  "comments", "probability", "testcode"};
-      if (std::ranges::count(kinds, kind) == 0)
-        throw InputError(span_of(label), fmt::format("an edge has no label of the kind `{}`", kind),
-                         "there are select, guard, synchronisation and assignment");
-    }
+    require_kinds(node, {"select", "guard", "synchronisation", "assignment", "comments", "probability", "testcode"});
     drawn.select = parse(label_of(node, "select"), [&](Parser& parser) { parser.selects(edge); });
     drawn.guard = parse(label_of(node, "guard"), [&](Parser& parser) { edge.guard = parser.joined(Form::And); });
     drawn.sync = parse(label_of(node, "synchronisation"), [&](Parser& parser) { parser.synchronisation(edge); });
@@ -194,6 +197,7 @@ class XmlReader {
 std::unique_ptr<Reading> read_xml(Sources& sources, Span file, const Definitions& definitions, Budget& budget) {
   auto reading = std::make_unique<TimedReading>(sources, budget);
   XmlReader(*reading, sources.text(file), file).read(definitions);
+  reading->require_start(budget);
   return reading;
 }
 

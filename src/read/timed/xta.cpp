@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/files.hpp"
 #include "base/spelling.hpp"
 #include "read/timed/grammars.hpp"
 #include "read/timed/parser.hpp"
@@ -111,12 +112,14 @@ Declaration Parser::process() {
 
 std::unique_ptr<Reading> read_xta(Sources& sources, Span file, const Definitions& definitions, Budget& budget) {
   auto reading = std::make_unique<TimedReading>(sources, budget);
+  reading->lowering.passes_by_reference = extension_of(sources.name(file)) == "ta";
   const Passage passage(sources, file);
   TokenStream tokens(passage, uppaal_grammar());
   Parser parser(tokens, reading->arena, reading->warnings);
   parser.declarations(reading->declarations);
   reading->build(file, definitions);
   for (const Span query : parser.queries) reading->store(Passage(sources, query));
+  reading->require_start(budget);
   return reading;
 }
 
