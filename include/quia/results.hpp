@@ -98,6 +98,16 @@ struct Trace {
   /// How a timed run goes on for ever: by waiting, not at all, or in a loop that takes bounded or unbounded time.
   enum class End : std::uint8_t { Open, Waits, Stuck, Zeno, Loop };
 
+  /// Where a sentence is violated: the steps at which its scope opens and closes, and the times of its window. In an
+  /// untimed trace a time is the number of a step.
+  struct Shade {
+    std::size_t opens = 0;
+    std::optional<std::size_t> closes;
+    /// Empty if there is no window, or it has no end.
+    std::string from;
+    std::string to;
+  };
+
   std::vector<Signal> signals;
   std::vector<Step> steps;
   /// An earlier step with the same state as the last, but for the clocks.
@@ -108,6 +118,7 @@ struct Trace {
   /// Whether the run is complete, since its last state has no successor.
   bool dead_end = false;
   End end = End::Open;
+  std::optional<Shade> shade;
 };
 
 struct StateSet {
@@ -163,7 +174,7 @@ struct Evidence {
 enum class Result : std::uint8_t { Holds, Fails, Computed, Unknown, Error };
 
 struct Verdict {
-  /// ctl, ltl, psl, invariant, compute, mu, query or equivalence.
+  /// ctl, ltl, psl, invariant, compute, mu, query, pattern or equivalence.
   std::string kind;
   std::string name;
   std::string instance;
@@ -174,6 +185,8 @@ struct Verdict {
   /// A counterexample; a witness if the property holds; or the run that leads to an error in a timed model.
   std::optional<Trace> trace;
   std::vector<Evidence> evidence;
+  /// Of a sentence: how it is violated, or that it holds for a poor reason.
+  std::string story;
 };
 
 /// The exit statuses of the command line.

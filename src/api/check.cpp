@@ -3,6 +3,7 @@
 #include "api/timed.hpp"
 #include "explain/compare/difference.hpp"
 #include "explain/narration.hpp"
+#include "explain/requirements.hpp"
 #include "explain/traces.hpp"
 #include "explain/verification.hpp"
 
@@ -13,14 +14,12 @@ using Question = Property::Question;
 
 class Check {
  public:
-  Check(Model::State& state, const Questions& questions, CheckReport& report, const Model::State::Keep& keep)
-      : state_(state),
-        keep_(keep),
-        report_(report),
-        properties_(state.properties(questions, true)),
-        wants_witness_(questions.witness) {}
+  Check(Model::State& state, std::vector<Property>& properties, bool wants_witness, CheckReport& report,
+        const Model::State::Keep& keep)
+      : state_(state), keep_(keep), report_(report), properties_(properties), wants_witness_(wants_witness) {}
 
-  void run() {
+  /// Returns false if a limit came before any property was tried.
+  bool run() {
     std::vector<const Property*> sound;
     std::vector<std::size_t> order;
     const auto unplanned = state_.stopped_by([&] {
@@ -37,13 +36,17 @@ class Check {
     }
     if (unplanned) {
       report_.has_run = false;
-      return;
+      return false;
     }
     for (std::size_t done = 0; const std::size_t index : order) {
       state_.budget.announce(fmt::format("checking property {} of {}", ++done, order.size()));
       Verdict& verdict = report_.properties[sound[index] - properties_.data()];
       verdict.reason = state_.stopped_by([&] { decide(*sound[index], verdict); }).value_or("");
     }
+    return true;
+  }
+
+  void look_at_model() {
     look_for_runs();
     look_for_dead_end();
   }
@@ -56,13 +59,21 @@ class Check {
     if (answer.argument) {
       verify(state_.system(), property, *answer.argument, state_.budget);
       narrate(state_.system(), state_.sources, property, answer, verdict);
+      if (!answer.holds && !property.slots.empty()) {
+        const std::vector<patterns::Glimpse> run = glimpses_of(property, state_.system(), answer.argument->run);
+        Trace plain = trace_of(state_.system(), answer.argument->run);
+        plain.shortest = verdict.trace->shortest;
+        if (const std::optional<std::string> story = tell_violation(*property.requirement, run, false, plain))
+          std::tie(verdict.story, verdict.trace, verdict.evidence) =
+              std::tuple(*story, std::move(plain), std::vector<Evidence>{});
+      }
       seen_fair_run_ |= property.question == Question::Linear ||
                         (property.question == Question::Branching && property.formula->modal == nullptr &&
                          state_.system().compassion.empty());
     }
     verdict.value = answer.value.value_or("");
     verdict.result = answer.value ? Result::Computed : answer.holds ? Result::Holds : Result::Fails;
-    if (keep_) keep_(&verdict - report_.properties.data(), property, std::move(answer));
+    if (keep_) keep_(&verdict - report_.properties.data(), std::move(answer));
   }
 
   Answer compare(const Property& property, Verdict& verdict) {
@@ -145,7 +156,7 @@ class Check {
   Model::State& state_;
   const Model::State::Keep& keep_;
   CheckReport& report_;
-  std::vector<Property> properties_;
+  std::vector<Property>& properties_;
   bool wants_witness_;
   bool seen_fair_run_ = false;
   double start_ = state_.budget.elapsed();
@@ -153,9 +164,28 @@ class Check {
 
 }  // namespace
 
-CheckReport Model::State::check(const Questions& questions, const Keep& keep) {
+void Model::State::decide(std::vector<Property>& asked, CheckReport& report) {
+  Check(*this, asked, false, report, {}).run();
+}
+
+CheckReport Model::State::check(const Questions& questions, std::vector<Property>& asked,
+                                std::vector<std::optional<Answer>>* answers) {
   CheckReport report{{{}, warnings}};
-  Check(*this, questions, report, keep).run();
+  std::vector<Property> all = properties(questions, true);
+  std::vector<std::optional<Answer>> found(all.size());
+  const Keep keep = [&](std::size_t place, Answer answer) {
+    if (answers != nullptr) found[place] = std::move(answer);
+  };
+  if (is_timed()) {
+    timed::check(*this, all, questions.witness, report);
+  } else if (Check check(*this, all, questions.witness, report, keep); check.run()) {
+    check.look_at_model();
+  }
+  if (report.has_run) note_vacuity(all, report);
+  for (const std::size_t index : telling_instances(all, report.properties)) {
+    asked.push_back(std::move(all[index]));
+    if (answers != nullptr) answers->push_back(std::move(found[index]));
+  }
   add_new_warnings(report);
   return report;
 }
@@ -163,8 +193,7 @@ CheckReport Model::State::check(const Questions& questions, const Keep& keep) {
 CheckReport Model::check(const Questions& questions) {
   CheckReport report;
   std::vector<Property> asked;
-  state_->guarded(
-      [&] { report = state_->is_timed() ? timed::check(*state_, questions, asked) : state_->check(questions); });
+  state_->guarded([&] { report = state_->check(questions, asked); });
   return report;
 }
 

@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "read/requirements.hpp"
 
 namespace quia {
 namespace {
@@ -72,10 +73,12 @@ std::vector<Property> Model::State::properties(const Questions& questions, bool 
     }
   }
   for (const std::string& path : questions.files) {
-    std::ranges::move(reading->read_properties(sources, sources.add(path, read_file(path))), std::back_inserter(asked));
+    std::ranges::move(read_requirements(*reading, sources, sources.add(path, read_file(path))),
+                      std::back_inserter(asked));
   }
   for (std::size_t number = 1; const std::string& text : questions.texts) {
-    asked.push_back(reading->read_property(sources.add(fmt::format("<property {}>", number++), text)));
+    std::ranges::move(read_requirement(*reading, sources, sources.add(fmt::format("<property {}>", number++), text)),
+                      std::back_inserter(asked));
   }
   return asked;
 }
@@ -113,7 +116,9 @@ void Model::State::add_new_warnings(Messages& messages) const {
 }
 
 Property Model::State::sound_property(const std::string& text, const std::string& origin) {
-  Property property = reading->read_property(sources.add(origin, text));
+  std::vector<Property> read = read_requirement(*reading, sources, sources.add(origin, text));
+  Property property = std::move(read.front());
+  if (read.size() > 1) throw InputError(property.span, "`For each` cannot be used here");
   require_defined(property);
   if (property.error) throw InputError(*property.error);
   return property;

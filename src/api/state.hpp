@@ -28,9 +28,13 @@ struct Model::State {
   std::vector<Property> properties(const Questions& questions, bool stored_by_default);
   /// Adds its verdict to the report: an error, or else unknown so far.
   Verdict& list(const Property& property, CheckReport& report) const;
-  /// Gives each verdict to `keep` too, with its property and the engine's answer.
-  using Keep = std::function<void(std::size_t place, const Property&, Answer)>;
-  CheckReport check(const Questions& questions, const Keep& keep = {});
+  using Keep = std::function<void(std::size_t place, Answer)>;
+  /// Leaves the property of each verdict in `asked`, and the answer of an untimed engine in `answers`.
+  CheckReport check(const Questions& questions, std::vector<Property>& asked,
+                    std::vector<std::optional<Answer>>* answers = nullptr);
+  /// Of an untimed model, and with no look at the model as a whole.
+  void decide(std::vector<Property>& asked, CheckReport& report);
+  void note_vacuity(const std::vector<Property>& asked, CheckReport& report);
   /// Until the result is dropped, the model starts from this process, if one is named.
   [[nodiscard]] std::shared_ptr<void> starting_from(const std::string& process) const;
   /// Throws LimitReached if the states are too many to list.
@@ -53,5 +57,8 @@ struct Model::State {
   std::unique_ptr<Engine> engine_;
   std::unique_ptr<timed::Judge> judge_;
 };
+
+/// Keeps one verdict for all the instances of a sentence: the worst. Returns the places of those that it keeps.
+std::vector<std::size_t> telling_instances(const std::vector<Property>& asked, std::vector<Verdict>& verdicts);
 
 }  // namespace quia

@@ -32,9 +32,7 @@ TermId condition(Model::State& state, const std::string& text, const std::string
   return term_of(*property.formula, state.system(), *state.reading->network);
 }
 
-CheckReport check(Model::State& state, const Questions& questions, std::vector<Property>& asked) {
-  CheckReport report{{{}, state.warnings}};
-  asked = state.properties(questions, true);
+void check(Model::State& state, const std::vector<Property>& asked, bool wants_witness, CheckReport& report) {
   std::vector<std::size_t> open;
   for (const Property& property : asked) {
     if (state.list(property, report).result != Result::Error) open.push_back(report.properties.size() - 1);
@@ -46,7 +44,7 @@ CheckReport check(Model::State& state, const Questions& questions, std::vector<P
       Verdict& verdict = report.properties[index];
       state.budget.announce(fmt::format("checking property {} of {}", index + 1, asked.size()));
       std::optional<Remark> error;
-      const auto decide = [&] { error = state.judge().decide(asked[index], questions.witness, verdict); };
+      const auto decide = [&] { error = state.judge().decide(asked[index], wants_witness, verdict); };
       verdict.reason = state
                            .stopped_by([&] {
                              precisions[index] = state.judge().precision(asked[index]);
@@ -61,8 +59,6 @@ CheckReport check(Model::State& state, const Questions& questions, std::vector<P
     }
     std::ranges::stable_sort(open, std::greater(), [&](std::size_t each) { return precisions[each]; });
   }
-  state.add_new_warnings(report);
-  return report;
 }
 
 void count(Model::State& state, const Questions& questions, const SetOptions& options, StatesReport& report) {
@@ -71,7 +67,7 @@ void count(Model::State& state, const Questions& questions, const SetOptions& op
   std::vector<TermId> conditions;
   std::vector<std::size_t> places;
   for (Property& formula : state.properties(questions, false)) {
-    if (!formula.error && (formula.formula->is_temporal() || !formula.measured.empty()))
+    if (!formula.error && (formula.formula == nullptr || formula.formula->is_temporal() || !formula.measured.empty()))
       formula.error = {formula.span, "on a timed model, a set of states is a condition with no temporal operator",
                        "`quia check` answers queries"};
     if (formula.error) {
@@ -111,7 +107,7 @@ void explain(Model::State& state, const Questions& questions, const WhyOptions& 
     return state.add_new_warnings(report);
   }
   std::vector<Property> asked;
-  CheckReport checked = check(state, questions, asked);
+  CheckReport checked = state.check(questions, asked);
   static_cast<Messages&>(report) = checked;
   for (std::size_t index = 0; index < asked.size(); ++index) {
     Explanation& told = report.explanations.emplace_back(Explanation{.verdict = std::move(checked.properties[index])});

@@ -5,8 +5,7 @@
 /// The public calls, for a timed model.
 namespace quia::timed {
 
-/// Leaves the properties that it has checked in `asked`.
-CheckReport check(Model::State& state, const Questions& questions, std::vector<Property>& asked);
+void check(Model::State& state, const std::vector<Property>& asked, bool wants_witness, CheckReport& report);
 void count(Model::State& state, const Questions& questions, const SetOptions& options, StatesReport& report);
 void explain(Model::State& state, const Questions& questions, const WhyOptions& options, WhyReport& report);
 /// A formula with no temporal operator. Throws InputError.

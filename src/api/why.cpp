@@ -1,7 +1,5 @@
 #include "explain/causes/why.hpp"
 
-#include <map>
-
 #include "api/timed.hpp"
 #include "base/text.hpp"
 
@@ -27,18 +25,19 @@ void explain_effect(Model::State& state, const causes::Request& options, WhyRepo
 
 void explain_properties(Model::State& state, const Questions& questions, const causes::Request& options,
                         WhyReport& report) {
-  std::map<std::size_t, std::pair<Property, Answer>> decided;
-  CheckReport checked = state.check(questions, [&](std::size_t place, const Property& property, Answer answer) {
-    decided[place] = {property, std::move(answer)};
-  });
+  std::vector<Property> asked;
+  std::vector<std::optional<Answer>> answers;
+  CheckReport checked = state.check(questions, asked, &answers);
   static_cast<Messages&>(report) = checked;
   for (Verdict& verdict : checked.properties)
     report.explanations.push_back({.verdict = std::move(verdict), .stopped = !checked.has_run});
-  for (const auto& each : decided) {
-    const Property& property = each.second.first;
-    const Answer& answer = each.second.second;
-    if (answer.value || property.formula == nullptr) continue;
-    Explanation& told = report.explanations[each.first];
+  for (std::size_t index = 0; index < asked.size(); ++index) {
+    const Property& property = asked[index];
+    if (!answers[index] || answers[index]->value || property.formula == nullptr) continue;
+    const Answer& answer = *answers[index];
+    // A sentence has said for itself whether it holds for a poor reason.
+    if (answer.holds && !property.slots.empty()) continue;
+    Explanation& told = report.explanations[index];
     const auto chosen = state.starting_from(property.process);
     attempt(state, told, [&] {
       if (!answer.holds)

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "logic/formula.hpp"
+#include "logic/patterns/catalogue.hpp"
 
 namespace quia {
 
@@ -43,6 +44,12 @@ struct Property {
   std::string text;
   const Formula* formula = nullptr;
   const Formula* goal = nullptr;
+  /// Of a sentence, with the atom of each slot unless it is a branching one. One that an observer watches has no
+  /// formula.
+  std::shared_ptr<const patterns::Requirement> requirement;
+  std::vector<Expr> slots;
+  /// Whether it shares its verdict with the one before it.
+  bool is_further_instance = false;
   /// Terms of a network.
   std::vector<std::uint32_t> measured;
   /// Whether an invariant is judged on steps, which a dead end has none of.

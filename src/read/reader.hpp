@@ -19,8 +19,12 @@ class Reading {
   /// A property given outside the model, in any usual spelling. If it cannot be read, it holds the error.
   virtual Property read_property(Span text) = 0;
 
-  /// The properties in a file.
-  virtual std::vector<Property> read_properties(const Sources& sources, Span file);
+  /// The properties in a file, if that is in a format of the language's own.
+  virtual std::optional<std::vector<Property>> read_own_file(Span /*file*/) { return std::nullopt; }
+  /// The least and the greatest value of a type.
+  virtual std::pair<std::int64_t, std::int64_t> range_named(Span name) {
+    throw InputError(name, "expected a range, such as 0..3");
+  }
 
   System system;
   /// Set for a timed model. The system then holds only the formulas, with a variable for each of their atoms.

@@ -117,9 +117,12 @@ std::string layout::verdict_text(const Verdict& verdict, std::size_t number, std
   const std::string result = layout::padded(
       verdict.result == Result::Computed && !is_list ? verdict.value : layout::result_name(verdict.result), 7);
   const std::string written = on_one_line((verdict.name.empty() ? "" : verdict.name + ": ") + verdict.text);
-  std::string text = fmt::format("{:>{}}  {}  {}{}\n", number, digits, inked(result, ink, style),
-                                 style.full ? written : shortened(written, 2 * style.width),
-                                 verdict.instance.empty() ? "" : "  (in " + on_one_line(verdict.instance) + ")");
+  std::string text = fmt::format(
+      "{:>{}}  {}  {}{}\n", number, digits, inked(result, ink, style),
+      style.full ? written : shortened(written, 2 * style.width),
+      verdict.instance.empty()
+          ? ""
+          : fmt::format("  ({} {})", verdict.kind == "pattern" ? "for" : "in", on_one_line(verdict.instance)));
   if (is_list) {
     for (const std::string& line : layout::paragraph(verdict.value, style.width * 4 / 5))
       text += indented(inked(line, ink, style) + "\n", digits + 11);
@@ -127,6 +130,8 @@ std::string layout::verdict_text(const Verdict& verdict, std::size_t number, std
   const bool ran_into_error = verdict.result == Result::Error && verdict.trace;
   if (ran_into_error && !verdict.reason.empty()) text += indented(on_one_line(verdict.reason) + "\n", digits + 2);
   if (verdict.result == Result::Unknown) text += indented(verdict.reason + "\n", digits + 2);
+  if (!verdict.story.empty())
+    text += indented(quia::paragraph(on_one_line(verdict.story), style.width * 9 / 10), digits + 2);
   if (verdict.trace) {
     const std::string heading = fmt::format("{}: {}\n",
                                             ran_into_error                    ? "The run that leads to it"

@@ -15,7 +15,8 @@ struct Accident {
   Run run;
 };
 
-/// The reachable states as a graph whose words are those of the network's runs.
+/// The reachable states as a graph whose words are those of the network's runs. An observer is left out of its moves
+/// and runs, and followed in all its guesses at once.
 struct Unfolding {
   Graph graph;
   std::vector<StateId> initial;

@@ -108,7 +108,8 @@ class Simplex {
       if (!term) continue;
       values_[basic] = values_[basic] + change * term.mapped();
       for (const auto& [variable, each] : solved) {
-        if ((row[variable] = row[variable] + each * term.mapped()) == 0) row.erase(variable);
+        row[variable] = row[variable] + each * term.mapped();
+        if (row[variable] == 0) row.erase(variable);
       }
     }
     rows_[entering] = std::move(solved);

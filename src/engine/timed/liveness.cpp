@@ -193,7 +193,8 @@ bool Liveness::finds_cycle(StateId root) {
     } else if (!graph_.is_settled(arc.state)) {
       for (; components.back().order > order_[arc.state]; components.pop_back())
         marks |= components.back().inside | components.back().entering;
-      if ((components.back().inside |= marks) == all_marks_) return true;
+      components.back().inside |= marks;
+      if (components.back().inside == all_marks_) return true;
     }
   }
   return false;

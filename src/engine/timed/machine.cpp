@@ -43,7 +43,11 @@ void Machine::pack(const Ranges& ranges) {
 }
 
 Machine::Machine(const Network& source, const Ranges& ranges, const Needs& needs)
-    : network(source), abstraction(source, ranges, needs), program(source), horizon(program.condition(needs.horizon)), receivers(source.channels.size()) {
+    : network(source),
+      abstraction(source, ranges, needs),
+      program(source),
+      horizon(program.condition(needs.horizon)),
+      receivers(source.channels.size()) {
   pack(ranges);
   HashMap<std::pair<std::uint32_t, std::int32_t>, std::vector<Transition*>> joining;
   for (std::uint32_t number = 0; number < network.processes.size(); ++number) {
@@ -88,6 +92,11 @@ Machine::Machine(const Network& source, const Ranges& ranges, const Needs& needs
         partners.back().edges[edge.from].push_back(&made);
       }
     }
+  }
+  if (network.has_observer) {
+    const auto last = static_cast<std::uint32_t>(processes.size() - 1);
+    observer = {last, processes[last].cell, false, std::vector<Transitions>(processes[last].places.size())};
+    for (const Transition* each : joining[{last, 0}]) observer->edges[network.edge(each->choice).from].push_back(each);
   }
   for (const Component& process : processes) {
     const auto presses = [](const Place& place) {

@@ -69,7 +69,7 @@ class Machine {
   const Network& network;
   Abstraction abstraction;
   Program program;
-Program::Condition horizon;
+  Program::Condition horizon;
   std::vector<Component> processes;
   /// Those that read a clock somewhere, and those that have an invariant or can stop time.
   std::vector<const Component*> clocked;
@@ -77,6 +77,7 @@ Program::Condition horizon;
   /// By channel.
   std::vector<std::vector<Partner>> receivers;
   std::vector<std::vector<Partner>> vectors;
+  std::optional<Partner> observer;
   /// The vectors in which every part is weak, so that none leads.
   std::vector<std::uint32_t> leaderless;
   bool has_urgent_channels = false;

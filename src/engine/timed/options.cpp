@@ -29,11 +29,21 @@ void Stepper::offer(const Transition& edge, const Next& next) {
 
 void Stepper::add_option(int priority) {
   if (chosen_.empty() || (is_committed_ && std::ranges::none_of(chosen_, &Transition::committed))) return;
-  if (options_.size() == most_options) throw LimitReached("a state has more than a million successors");
+  if (options_.size() >= most_options) throw LimitReached("a state has more than a million successors");
   const auto count = [](const auto& items) { return static_cast<std::uint32_t>(items.size()); };
-  options_.push_back({count(edges_), count(chosen_), count(guards_), count(run_.constraints), {priority, 0}});
-  for (const Transition* edge : chosen_) edges_.push_back(edge);
-  for (const zone::Constraint& constraint : run_.constraints) guards_.push_back(constraint);
+  const auto add = [&](const Transition* watching) {
+    options_.push_back({count(edges_),
+                        count(chosen_) + (watching != nullptr ? 1 : 0),
+                        count(guards_),
+                        count(run_.constraints),
+                        {priority, 0}});
+    if (watching != nullptr) edges_.push_back(watching);
+    for (const Transition* edge : chosen_) edges_.push_back(edge);
+    for (const zone::Constraint& constraint : run_.constraints) guards_.push_back(constraint);
+  };
+  if (!machine_.observer) return add(nullptr);
+  for (const Transition* edge : machine_.observer->edges[run_.memory[machine_.observer->cell]])
+    offer(*edge, [&] { add(edge); });
 }
 
 /// A broadcast has a channel, and its sender has been chosen. A vector has none, and its leader is chosen in its turn.

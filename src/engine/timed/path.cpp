@@ -57,7 +57,8 @@ class Timetable {
   };
 
   static void add_to(std::map<std::size_t, int>& sum, std::size_t time, int factor) {
-    if ((sum[time] += factor) == 0) sum.erase(time);
+    sum[time] += factor;
+    if (sum[time] == 0) sum.erase(time);
   }
 
   [[nodiscard]] Reading reading(ClockId clock) const {

@@ -15,6 +15,7 @@ bool Probe::land(std::uint32_t option, std::uint32_t options) {
 
 bool Probe::step() {
   if (trail_.turns.empty()) {
+    if (starts_.empty()) return false;
     ++walks_;
     trail_.start = dice_() % starts_.size();
     stepper_.load_start(starts_[trail_.start]);

@@ -21,9 +21,9 @@ class Probe {
   bool land(std::uint32_t option, std::uint32_t options);
 
   Stepper stepper_;
-const Program::Condition& horizon_;
+  const Program::Condition& horizon_;
   const std::vector<std::vector<std::int32_t>>& starts_;
-  std::minstd_rand dice_;  // NOLINT(bugprone-random-generator-seed)
+  std::minstd_rand dice_{1};  // NOLINT(bugprone-random-generator-seed)
   Trail trail_;
   std::size_t walks_ = 0;
   std::vector<std::uint32_t> untried_;

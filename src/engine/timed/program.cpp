@@ -4,7 +4,7 @@
 
 namespace quia::timed {
 
-Program::Program(const Network& network) : memory(network.first_values()), network_(network), terms_(network.terms) {
+Program::Program(const Network& network) : memory(network.first_values()), terms_(network.terms) {
   emit(Op::Yes, constant(1));
 }
 

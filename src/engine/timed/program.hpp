@@ -91,7 +91,6 @@ class Program {
   /// Jumps if the truth of the term is `when`. For a timed term that is the way of failure.
   void branch(TermId id, bool when, Jumps& jumps);
 
-  const Network& network_;
   const Terms& terms_;
   HashMap<std::int32_t, Address> constants_;
   HashMap<TermId, Entry> functions_;

@@ -204,6 +204,7 @@ Symbolic Stepper::target() {
 
 std::span<const Symbolic> Stepper::arrive(std::span<const zone::Constraint> entry,
                                           std::span<const zone::Constraint> exit) {
+  if (machine_.observer && run_.memory[machine_.observer->cell] == machine_.network.observer_sink) return {};
   std::tie(entry_, exit_) = std::pair(entry, exit);
   if (!std::exchange(is_guarded_, false)) {
     bench_->load(zone_);

@@ -5,6 +5,47 @@
 #include "engine/timed/checker.hpp"
 
 namespace quia::timed {
+namespace {
+
+/// The subset construction. A set is in a condition if one of its nodes is.
+Unfolding determinised(const Unfolding& zones, Budget& budget, Budget::Work until) {
+  Unfolding made{.initial = {0}, .moves = zones.moves, .truths = std::vector<BitSet>(zones.truths.size())};
+  const auto sets = std::make_shared<Sequences>();
+  std::vector<StateId> first = zones.initial;
+  sort_unique(first);
+  for (sets->add(first); made.graph.size() < sets->size(); made.graph.end_state()) {
+    const std::vector<StateId> nodes = sets->copy(made.graph.size());
+    for (std::size_t index = 0; index < zones.truths.size(); ++index)
+      made.truths[index].bits.push_back(
+          std::ranges::any_of(nodes, [&](StateId node) { return zones.truths[index].has(node); }));
+    std::map<LabelId, std::vector<StateId>> targets;
+    for (const StateId node : nodes) {
+      budget.spend(8 * zones.graph.out(node).size() + 1);
+      for (const Arc arc : zones.graph.out(node)) targets[arc.label].push_back(arc.state);
+    }
+    if (budget.work() > until) throw LimitReached("the model has too many zones for its causes to be found");
+    for (auto& [label, next] : targets) {
+      sort_unique(next);
+      made.graph.add({label, sets->add(next).first});
+    }
+  }
+  made.run_along = [&zones, sets](const Route& route) {
+    const Sequences::Words last = (*sets)[route.end()];
+    StateId node = *std::ranges::max_element(last, {}, [&](StateId each) { return zones.truths.front().has(each); });
+    Route own{.arcs = route.arcs};
+    for (std::size_t step = route.arcs.size(); step-- > 0;) {
+      own.arcs[step].state = node;
+      node = *std::ranges::find_if((*sets)[route.at(step)], [&](StateId each) {
+        return std::ranges::count(zones.graph.out(each), own.arcs[step]) > 0;
+      });
+    }
+    own.start = node;
+    return zones.run_along(own);
+  };
+  return made;
+}
+
+}  // namespace
 
 bool Checker::unfold(const std::vector<TermId>& conditions, Budget::Work allowance,
                      const std::function<void(const Unfolding&)>& job) {
@@ -20,7 +61,7 @@ bool Checker::unfold(const std::vector<TermId>& conditions, Budget::Work allowan
     ZoneGraph zones(stepper, search.width, budget_, [&](const Symbolic&, const ZoneGraph::Emit& emit) {
       for (const Stepper::Option& option : stepper.options()) {
         if (!stepper.fire(option)) continue;
-        const Move move = stepper.move();
+        const Move move = without_observer(network_, stepper.move());
         std::vector<std::uint32_t> words;
         for (const Choice choice : move) words.insert(words.end(), {choice.process, choice.edge});
         for (const Symbolic& next : stepper.arrive()) {
@@ -62,9 +103,9 @@ bool Checker::unfold(const std::vector<TermId>& conditions, Budget::Work allowan
       zones.extend(path, route);
       zones.load(route.end());
       if (!path.loop) path.ends = stepper.where(compiled.front());
-      return scheduled(path).value();
+      return without_observer(network_, scheduled(path).value());
     };
-    job(made);
+    network_.has_observer ? job(determinised(made, budget_, until)) : job(made);
   });
   return is_listed;
 }

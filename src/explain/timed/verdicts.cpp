@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "explain/requirements.hpp"
 #include "model/run_truth.hpp"
+#include "model/timed/watching.hpp"
 
 namespace quia::timed {
 namespace {
@@ -96,6 +98,44 @@ void Judge::decide_linear(const Formula& ltl, Verdict& verdict) {
   verdict.result = run ? Result::Fails : Result::Holds;
 }
 
+std::optional<std::string> Judge::story_of(const Property& property, Trace& trace) {
+  std::vector<patterns::Glimpse> run;
+  const std::vector<Configuration>& states = narrator.states;
+  for (std::size_t step = 0; step < states.size(); ++step) {
+    // A last delay is part of the state before it, unless it is what makes a condition on clocks true.
+    const bool only_waits = step > 0 && trace.steps[step].edges.empty();
+    patterns::Glimpse glimpse{{}, states[step].now, states[std::min(step + 1, states.size() - 1)].now};
+    for (const Expr slot : property.slots)
+      glimpse.values.push_back(narrator.semantics.value(term_of(slot, system, network), states[step]) != 0);
+    if (!only_waits || trace.loop || glimpse.values != run.back().values) run.push_back(std::move(glimpse));
+  }
+  if (trace.end == Trace::End::Waits) run.back().end.reset();
+  return tell_violation(*property.requirement, std::move(run), true, trace);
+}
+
+void Judge::decide_watched(const Property& property, Verdict& verdict) {
+  std::vector<TermId> slots;
+  for (const Expr slot : property.slots) slots.push_back(term_of(slot, system, network));
+  Watched watched(network, *property.requirement, slots);
+  Checker searcher(watched.network, budget);
+  for (const Query& query : watched.queries) {
+    std::optional<Run> run;
+    try {
+      run = searcher.find(query);
+    } catch (const Accident& accident) {
+      throw Accident{accident.remark, without_observer(watched.network, accident.run)};
+    }
+    if (!run) continue;
+    Trace trace = narrator.trace_of(without_observer(watched.network, *run));
+    require_repeatable(*run);
+    const std::optional<std::string> story = story_of(property, trace);
+    require(story.has_value(), "a counterexample does not violate its sentence");
+    std::tie(verdict.result, verdict.story, verdict.trace) = std::tuple(Result::Fails, *story, std::move(trace));
+    return;
+  }
+  verdict.result = Result::Holds;
+}
+
 std::pair<Remark, Trace> Judge::explain(const Accident& accident) {
   Trace trace = narrator.trace_of(accident.run);
   Semantics& semantics = narrator.semantics;
@@ -108,8 +148,12 @@ std::pair<Remark, Trace> Judge::explain(const Accident& accident) {
 
 std::optional<Remark> Judge::decide(const Property& property, bool wants_witness, Verdict& verdict) {
   try {
-    if (property.question == Question::Branching && property.formula->has_quantifier) {
+    if (property.formula == nullptr) {
+      decide_watched(property, verdict);
+    } else if (property.question == Question::Branching && property.formula->has_quantifier) {
       decide_query(*property.formula, wants_witness, verdict);
+      if (verdict.result == Result::Fails && !property.slots.empty())
+        verdict.story = story_of(property, *verdict.trace).value();
     } else if (property.question == Question::Linear) {
       decide_linear(*property.formula, verdict);
     } else if (property.question == Question::Branching) {

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "explain/causes/inquiry.hpp"
+#include "model/timed/watching.hpp"
 
 namespace quia::timed {
 namespace {
@@ -64,10 +65,11 @@ System system_of(const Unfolding& zones, const Narrator& narrator) {
   return system;
 }
 
-void inquire(Judge& judge, const Effect& effect, const WhyOptions& options, Explanation& told) {
+/// `checker` may be that of a watched copy of the judge's network.
+void inquire(Judge& judge, Checker& checker, const Effect& effect, const WhyOptions& options, Explanation& told) {
   const std::vector conditions{effect.goal, effect.trigger.value_or(one), effect.lasting};
   judge.budget.announce("listing zones");
-  if (!judge.checker.unfold(conditions, for_listing, [&](const Unfolding& zones) {
+  if (!checker.unfold(conditions, for_listing, [&](const Unfolding& zones) {
         if (zones.initial.size() != 1) throw LimitReached("causes are sought only in a network with one initial state");
         judge.budget.announce("looking for causes");
         System system = system_of(zones, judge.narrator);
@@ -80,6 +82,17 @@ void inquire(Judge& judge, const Effect& effect, const WhyOptions& options, Expl
       })) {
     told.incomplete = "the model has too many zones for its causes to be found";
   }
+}
+
+/// The effect is that the observer has seen the violation, or can go on seeing it for ever.
+void explain_watched(Judge& judge, const Property& property, const WhyOptions& options, Explanation& told) {
+  std::vector<TermId> slots;
+  for (const Expr slot : property.slots) slots.push_back(term_of(slot, judge.system, judge.network));
+  Watched watched(judge.network, *property.requirement, slots);
+  Checker checker(watched.network, judge.budget);
+  const bool is_safety = told.verdict->trace->end == Trace::End::Open;
+  told.effect = is_safety ? "its violation" : "coming to owe what the counterexample never delivers";
+  inquire(judge, checker, {*(is_safety ? watched.queries.front() : watched.queries.back()).goal}, options, told);
 }
 
 /// That locations and variables are as in this state.
@@ -102,10 +115,11 @@ void explain_effect(Judge& judge, TermId effect, const WhyOptions& options, Expl
   const std::optional<Run> run = judge.checker.find({.goal = effect});
   if (!run && options.faults.empty()) {
     if (options.words) told.words.emplace();
-    return told.notes.push_back("No run reaches it, so there is nothing to explain.");
+    told.notes.emplace_back("No run reaches it, so there is nothing to explain.");
+    return;
   }
   if (run && !told.verdict) told.run = judge.narrator.trace_of(*run);
-  inquire(judge, {effect}, options, told);
+  inquire(judge, judge.checker, {effect}, options, told);
   if (!told.causes.empty()) told.run.reset();
   if (run && run->steps.size() == 1 && run->steps.front().move.empty())
     told.notes = {"Waiting is enough to bring it about, so no event causes it."};
@@ -114,7 +128,7 @@ void explain_effect(Judge& judge, TermId effect, const WhyOptions& options, Expl
 void explain_verdict(Judge& judge, const Property& property, const Sources& sources, const WhyOptions& options,
                      Explanation& told) {
   const Verdict& verdict = *told.verdict;
-  if (verdict.result == Result::Holds && property.strengthen) {
+  if (verdict.result == Result::Holds && property.strengthen && property.slots.empty()) {
     judge.budget.announce("looking for subformulas that do not matter");
     property.strengthen([&](Span part, const Formula* strengthened) {
       Property variant = property;
@@ -127,9 +141,12 @@ void explain_verdict(Judge& judge, const Property& property, const Sources& sour
     });
   }
   if (verdict.result != Result::Fails) return;
+  if (property.formula == nullptr) return explain_watched(judge, property, options, told);
   const Query query = query_of(*property.formula, judge.system, judge.network).value_or(Query{.seeks = false});
-  if (query.seeks || !property.formula->is_temporal())
-    return told.notes.push_back("The failure is not of a kind that events on one run bring about.");
+  if (query.seeks || !property.formula->is_temporal()) {
+    told.notes.emplace_back("The failure is not of a kind that events on one run bring about.");
+    return;
+  }
   if (query.goal && !query.lasting) {
     told.effect = "its violation";
     return explain_effect(judge, *query.goal, options, told);
@@ -142,7 +159,8 @@ void explain_verdict(Judge& judge, const Property& property, const Sources& sour
                                                                        : end == Trace::End::Stuck ? "is stuck"
                                                                        : end == Trace::End::Open  ? "ends"
                                                                                                   : "enters its loop");
-  inquire(judge, {being_in(last, judge.network), query.goal, query.lasting.value_or(one)}, options, told);
+  inquire(judge, judge.checker, {being_in(last, judge.network), query.goal, query.lasting.value_or(one)}, options,
+          told);
 }
 
 }  // namespace quia::timed

@@ -100,6 +100,10 @@ struct Network {
   bool has_stopwatches = false;
   /// Whether assigning a value out of range disables the edge, as in TChecker. Otherwise it is a Fault.
   bool overflow_disables = false;
+  /// Whether the last process watches the others: each move begins with one of its edges. No state is needed in which
+  /// it is in its sink.
+  bool has_observer = false;
+  std::int32_t observer_sink = -1;
   /// What each variable of a property's formula stands for.
   std::vector<TermId> atoms;
 

@@ -23,6 +23,17 @@ std::optional<std::string> wrong_ending(Semantics& semantics, const Network& net
 
 }  // namespace
 
+Move without_observer(const Network& network, Move move) {
+  if (network.has_observer && !move.empty()) move.erase(move.begin());
+  return move;
+}
+
+Run without_observer(const Network& network, Run run) {
+  if (network.has_observer) run.start.pop_back();
+  for (Run::Step& step : run.steps) step.move = without_observer(network, step.move);
+  return run;
+}
+
 std::optional<Breach> replay(Semantics& semantics, const Network& network, const Run& run,
                              std::vector<Configuration>& states) {
   std::optional<Configuration> state = semantics.start(run.start);

@@ -26,6 +26,10 @@ struct Run {
   bool is_approximate = false;
 };
 
+/// What the other processes do, where the network has an observer.
+Move without_observer(const Network& network, Move move);
+Run without_observer(const Network& network, Run run);
+
 /// The first step that the network does not allow, counting the start as 0, and why not.
 struct Breach {
   std::size_t step;

@@ -109,11 +109,16 @@ std::vector<Semantics::Candidate> Semantics::candidates(const Configuration& sta
     moves = std::move(longer);
   };
   std::vector<Candidate> found;
-  const auto add = [&](const std::vector<Move>& moves, const Channel& channel) {
+  const auto add = [&](std::vector<Move> moves, const Channel& channel) {
+    std::erase(moves, Move{});
+    if (network_.has_observer) {
+      extend(moves, answers(static_cast<std::uint32_t>(enabled.size() - 1), Edge::Role::Joins, 0));
+      for (Move& move : moves) std::ranges::rotate(move, move.end() - 1);
+    }
     for (const Move& move : moves) {
       int highest = INT32_MIN;
       for (const Choice choice : move) highest = std::max(highest, network_.processes[choice.process].priority);
-      if (!move.empty()) found.push_back({move, {channel.priority, highest}, channel.urgent});
+      found.push_back({move, {channel.priority, highest}, channel.urgent});
     }
   };
   for (std::uint32_t sender = 0; sender < enabled.size(); ++sender) {

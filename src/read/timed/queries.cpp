@@ -152,13 +152,21 @@ void TimedReading::add_query(const Passage& passage, std::vector<Property>& into
   into.push_back(std::move(property));
 }
 
-std::vector<Property> TimedReading::read_properties(const Sources& sources, Span file) {
-  if (extension_of(sources.name(file)) != "q") return Reading::read_properties(sources, file);
+std::pair<std::int64_t, std::int64_t> TimedReading::range_named(Span name) {
+  const Passage passage(sources_, name);
+  TokenStream tokens(passage, uppaal_grammar());
+  const Shape& range = *lowering.range_of(*TermParser(tokens, arena, warnings).range());
+  if (!tokens.at_end()) tokens.refuse("the end of the range");
+  return {range.low, range.high};
+}
+
+std::optional<std::vector<Property>> TimedReading::read_own_file(Span file) {
+  if (extension_of(sources_.name(file)) != "q") return std::nullopt;
   std::vector<Property> listed;
-  std::string& text = arena.texts.emplace_back(sources.text(file));
+  std::string& text = arena.texts.emplace_back(sources_.text(file));
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = end_of_query(text, start);
-    Passage passage(sources, {file.source, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end)});
+    Passage passage(sources_, {file.source, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end)});
     passage.text = std::string_view(text).substr(start, end - start);
     add_query(passage, listed);
   }

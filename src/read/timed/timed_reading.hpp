@@ -12,7 +12,8 @@ class TimedReading : public Reading {
 
   // In queries.cpp.
   Property read_property(Span text) override;
-  std::vector<Property> read_properties(const Sources& sources, Span file) override;
+  std::optional<std::vector<Property>> read_own_file(Span file) override;
+  std::pair<std::int64_t, std::int64_t> range_named(Span name) override;
   /// Adds a query to those of the model, unless it is only a comment or a rule of dashes.
   void store(const Passage& passage) { add_query(passage, properties); }
 
