@@ -7,3 +7,6 @@ target_link_libraries(scale PRIVATE fmt::fmt)
 find_library(BUDDY_LIBRARY bdd REQUIRED)
 add_executable(baseline baseline.cpp)
 target_link_libraries(baseline PRIVATE quia_read quia_engine fmt::fmt ${BUDDY_LIBRARY})
+
+add_executable(absence absence.cpp)
+target_link_libraries(absence PRIVATE quia fmt::fmt)

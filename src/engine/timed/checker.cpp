@@ -41,7 +41,8 @@ Checker::Checker(Network& network, Budget& budget) : network_(network), budget_(
   ranges_.drop_read(unread_, labels);
 }
 
-Needs Checker::needs_of(const std::vector<TermId>& conditions, bool exact) const {
+Needs Checker::needs_of(const std::vector<TermId>& conditions, bool exact) {
+  if (ranges_.update()) searches_.clear();
   Needs needs{
       exact || std::ranges::any_of(conditions, [&](TermId each) { return network_.terms.holds(each, Code::Deadlock); }),
       std::vector<zone::Limits>(network_.clocks.size()),
@@ -59,7 +60,7 @@ std::deque<std::unique_ptr<Checker::Search>>::iterator Checker::kept(const Needs
   });
 }
 
-std::int64_t Checker::precision(const std::vector<TermId>& conditions) const {
+std::int64_t Checker::precision(const std::vector<TermId>& conditions) {
   std::int64_t sum = 0;
   for (const Needs needs = needs_of(conditions, true); const auto [lower, upper] : needs.limits)
     sum += std::int64_t{lower} + upper + 2;

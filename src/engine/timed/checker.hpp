@@ -46,7 +46,7 @@ class Checker {
   std::optional<Run> find(const Query& query);
   std::optional<Run> violation(const System& system, const Formula& ltl);
   /// How much the conditions need to know of the clocks. A search for more also serves those that need less.
-  [[nodiscard]] std::int64_t precision(const std::vector<TermId>& conditions) const;
+  std::int64_t precision(const std::vector<TermId>& conditions);
   Census count(const std::vector<TermId>& conditions);
   /// Of a number, or of the clock in a Bound, as UPPAAL's `sup`, `inf` and `bounds`. In measures.cpp.
   std::string measure(Property::Question question, TermId filter, TermId measured);
@@ -72,7 +72,7 @@ class Checker {
     auto operator<=>(const Stretch&) const = default;
   };
 
-  [[nodiscard]] Needs needs_of(const std::vector<TermId>& conditions, bool exact = false) const;
+  Needs needs_of(const std::vector<TermId>& conditions, bool exact = false);
   std::deque<std::unique_ptr<Search>>::iterator kept(const Needs& needs);
   /// Runs the job, again with wider entries if they overflow.
   void with_search(const Needs& needs, const std::function<void(Search&)>& job);

@@ -18,7 +18,14 @@ Interval clamped(Interval values, Interval within) {
 
 }  // namespace
 
-Ranges::Ranges(const Network& network) : network_(network), assigned_(network.cells.size()) {
+bool Ranges::update() {
+  const Network& network = network_;
+  bool is_stale = analysed_ == 0;
+  for (; analysed_ < network.terms.size(); ++analysed_) is_stale |= network.terms[analysed_].has_effect;
+  if (!is_stale) return false;
+  cells_.clear();
+  referents_.clear();
+  assigned_.assign(network.cells.size(), std::nullopt);
   for (const Cell& cell : network.cells) {
     const std::int64_t first = std::clamp(cell.value, cell.low, cell.high);
     cells_.push_back(cell.kind == Cell::Kind::Location ? Interval{cell.low, cell.high} : Interval{first, first});
@@ -55,6 +62,7 @@ Ranges::Ranges(const Network& network) : network_(network), assigned_(network.ce
       }
     }
   }
+  return true;
 }
 
 Interval Ranges::of_cell(Address address) const {

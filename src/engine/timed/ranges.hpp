@@ -17,7 +17,9 @@ class Ranges {
     bool operator==(const Interval&) const = default;
   };
 
-  explicit Ranges(const Network& network);
+  explicit Ranges(const Network& network) : network_(network) { update(); }
+  /// Starts afresh if assignments have been added since, as by a query that calls a function. Returns whether it has.
+  bool update();
 
   [[nodiscard]] Interval of_cell(Address address) const;
   [[nodiscard]] Interval of(TermId id) const;
@@ -33,6 +35,7 @@ class Ranges {
   [[nodiscard]] Interval of_operation(const Term& term) const;
 
   const Network& network_;
+  TermId analysed_ = 0;
   std::vector<Interval> cells_;
   /// By reference cell.
   mutable HashMap<Address, std::vector<Address>> referents_;

@@ -227,6 +227,7 @@ std::span<const Symbolic> Stepper::arrive(std::span<const zone::Constraint> entr
   };
   stopped_.clear();
   std::ranges::copy_if(next.stopped, std::back_inserter(stopped_), [&](ClockId clock) { return places[clock] != 0; });
+  if (!stopped_.empty()) sort_unique(stopped_);
   if (!keep(next.others) || !keep(entry) || ((!next.waits || !stopped_.empty()) && !keep(next.uppers))) return {};
   has_approximated |= next.waits && !stopped_.empty() && stopped_.size() + 1 < origins_.size();
   if (next.waits && !(bench_->elapse(next.uppers, stopped_, places) && keep(next.others) && keep(exit))) return {};

@@ -17,7 +17,7 @@ void require(bool condition, const char* fault) {
 
 }  // namespace
 
-std::int64_t Judge::precision(const Property& property) const {
+std::int64_t Judge::precision(const Property& property) {
   std::vector<TermId> terms;
   for (const Expr atom : property.atoms()) terms.push_back(term_of(atom, system, network));
   return checker.precision(terms);

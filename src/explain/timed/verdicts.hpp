@@ -18,7 +18,7 @@ class Judge {
   /// Fills in the result, and its trace. If that is an error, it returns what to tell. Throws what the budget throws.
   std::optional<Remark> decide(const Property& property, bool wants_witness, Verdict& verdict);
   /// Those that need more of the clocks are best decided first.
-  [[nodiscard]] std::int64_t precision(const Property& property) const;
+  std::int64_t precision(const Property& property);
   /// What to tell of it, and the run that leads to it.
   std::pair<Remark, Trace> explain(const Accident& accident);
 
