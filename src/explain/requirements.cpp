@@ -117,9 +117,11 @@ std::optional<std::string> tell_violation(const Requirement& requirement, std::v
   if (!observer.phases[phases->back()].is_final)
     sentences.push_back(fmt::format("{} never comes", named(requirement, requirement.pattern->object)));
   if (requirement.is_timed()) shade.from = (anchor + requirement.low).to_string();
-  if (requirement.high) shade.to = (anchor + *requirement.high).to_string();
+  const bool lacks_end = requirement.pattern->is_open;
+  if (requirement.high) shade.to = (anchor + *requirement.high - (lacks_end && !dense ? 1 : 0)).to_string();
   if (requirement.is_timed())
-    sentences.push_back(requirement.high ? fmt::format("The window is from {} to {}", shade.from, shade.to)
+    sentences.push_back(requirement.high ? fmt::format("The window is from {} to {}{}", shade.from,
+                                                       lacks_end && dense ? "just before " : "", shade.to)
                                          : fmt::format("The window opens at {}", shade.from));
   trace.shade = shade;
   return fmt::format("{}.", fmt::join(sentences, ". "));

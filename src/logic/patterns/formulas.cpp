@@ -124,7 +124,7 @@ class Writer {
     if (pattern_.duty == Duty::Await) return within(truth(), of(links.front()) | closed_);
     const Text waiting = in_ & !any(pattern_.breaker);
     return within(waiting, occurs(links, of(links.back()))) |
-           (it_.low > 0 ? until(waiting, closed_, up_to(0, it_.low, false)) : !truth());
+           (it_.low > 0 ? until(waiting, closed_, up_to(0, it_.low, dense_)) : !truth());
   }
 
   [[nodiscard]] Text preceded(std::span<const Literal> causes, const Text& quiet) const {

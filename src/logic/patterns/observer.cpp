@@ -28,7 +28,11 @@ std::vector<T> operator+(std::vector<T> a, const std::vector<T>& b) {
 class Builder {
  public:
   Builder(const Requirement& requirement, bool dense)
-      : it_(requirement), pattern_(*requirement.pattern), in_(requirement.chain('r')), free_(requirement.chain('z')) {
+      : it_(requirement),
+        pattern_(*requirement.pattern),
+        dense_(dense),
+        in_(requirement.chain('r')),
+        free_(requirement.chain('z')) {
     if (it_.low > 0) std::tie(reaches_, precedes_) = std::pair(Test{AtLeast, it_.low}, Test{Less, it_.low});
     if (!it_.high) return;
     in_time_ = Test{pattern_.is_open ? Less : AtMost, *it_.high};
@@ -48,7 +52,7 @@ class Builder {
   }
 
  private:
-  Entries phase(Phase made, Entries next = {}) {
+  Entries phase(Phase made, const Entries& next = {}) {
     sort_unique(made.holds);
     if (std::ranges::adjacent_find(made.holds, {}, &Literal::slot) != made.holds.end()) return {};
     made.next = made.next + next;
@@ -147,13 +151,16 @@ class Builder {
     Entries first;
     for (const std::size_t each : inside)
       first = first + (phases_[each].exit ? Entries{each} : with({.exit = reaches_}, {each}));
-    if (!breaker.empty()) first = first + broken_early(breaker);
+    if (!breaker.empty()) first = first + broken_early(breaker, links.front());
     return until({.holds = in_, .exit = precedes_}, first);
   }
 
   /// Before the window, not even what is owed excuses the breaker.
-  Entries broken_early(const Literals& breaker) {
-    return phase({.holds = in_ + breaker, .exit = precedes_, .marks = offends},
+  Entries broken_early(const Literals& breaker, Literal owed) {
+    if (!dense_) return fault({.holds = breaker, .exit = precedes_, .marks = offends});
+    // A state with what is owed may yet last into the window. Only the next one shows that it did not.
+    return fault({.holds = breaker + Literals{!owed}, .entry = precedes_, .marks = offends}) +
+           phase({.holds = in_ + breaker + Literals{owed}, .exit = precedes_, .marks = offends},
                  it_.must_close() ? until({in_}, closing({})) : phase({.is_final = true}));
   }
 
@@ -187,8 +194,8 @@ class Builder {
     }
     const Literals objects = it_.chain(pattern_.object);
     const bool is_own = pattern_.trigger != Trigger::Opening;
-    const Entries duty = with({.starts_clock = true, .marks = is_own ? unsigned{triggers} : 0U},
-                              pattern_.duty == Duty::Avoid ? avoiding(objects.front()) : owing(objects));
+    Entries duty = with({.starts_clock = true, .marks = is_own ? unsigned{triggers} : 0U},
+                        pattern_.duty == Duty::Avoid ? avoiding(objects.front()) : owing(objects));
     if (!is_own) return duty;
     if (pattern_.trigger == Trigger::Always) return until({in_}, duty);
     const bool rises = it_.needs_rising_trigger();
@@ -231,6 +238,7 @@ class Builder {
 
   const Requirement& it_;
   const Pattern& pattern_;
+  bool dense_;
   Literals in_;
   Literals free_;
   /// A state ends in the window or later; ends before it; begins before its end; is still there when it is over.
@@ -256,6 +264,8 @@ std::optional<std::vector<std::size_t>> accepting_phases(const Observer& observe
     /// The state in which the clock started.
     std::size_t anchor;
     std::size_t before;
+    /// For how many states it has been in lasting phases.
+    std::size_t lasted;
   };
   std::vector<Guess> guesses;
   const auto path_to = [&](std::size_t guess) {
@@ -264,24 +274,30 @@ std::optional<std::vector<std::size_t>> accepting_phases(const Observer& observe
     std::ranges::reverse(phases);
     return phases;
   };
-  const bool has_tests =
-      std::ranges::any_of(observer.phases, [](const Phase& each) { return each.entry || each.exit; });
+  // All readings of the clock above this pass the same tests.
+  std::int64_t largest = -1;
+  for (const Phase& each : observer.phases)
+    largest = std::max({largest, each.entry ? each.entry->bound : -1, each.exit ? each.exit->bound : -1});
   std::size_t first = 0;
   for (std::size_t step = 0; step < run.size(); ++step) {
     const Glimpse& state = run[step];
     const std::size_t last = guesses.size();
-    std::map<std::pair<std::size_t, std::size_t>, bool> seen;
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t> seen;
     const auto guess = [&](std::size_t number, std::size_t before) {
       const Phase& phase = observer.phases[number];
-      const std::size_t anchor = phase.starts_clock && has_tests ? step
-                                 : before == SIZE_MAX            ? 0
-                                                                 : guesses[before].anchor;
+      const std::size_t anchor = phase.starts_clock || before == SIZE_MAX ? step : guesses[before].anchor;
+      const Rational age = state.begin - run[anchor].begin;
       const bool fits =
           std::ranges::all_of(phase.holds, [&](Literal each) { return state.values[each.slot] == each.value; }) &&
-          (!phase.entry || phase.entry->passes(state.begin - run[anchor].begin)) &&
+          (!phase.entry || phase.entry->passes(age)) &&
           (!phase.exit ||
            (state.end ? phase.exit->passes(*state.end - run[anchor].begin) : phase.exit->sign >= AtLeast));
-      if (fits && seen.try_emplace({number, anchor}).second) guesses.push_back({number, anchor, before});
+      if (!fits) return;
+      const std::size_t lasted = !phase.is_lasting ? 0 : before == SIZE_MAX ? 1 : guesses[before].lasted + 1;
+      const Guess made{number, anchor, before, lasted};
+      const auto [place, is_new] = seen.try_emplace({number, age > largest ? SIZE_MAX : anchor}, guesses.size());
+      if (is_new) guesses.push_back(made);
+      if (lasted > guesses[place->second].lasted) guesses[place->second] = made;
     };
     for (const std::size_t number : step == 0 ? observer.initial : Entries{}) guess(number, SIZE_MAX);
     for (; first < last; ++first) {
@@ -292,16 +308,10 @@ std::optional<std::vector<std::size_t>> accepting_phases(const Observer& observe
     }
   }
   // The one that has lasted longest, since a later one may be released when the run goes round again.
-  std::optional<std::vector<std::size_t>> best;
-  std::ptrdiff_t longest = 0;
-  for (; is_whole && first < guesses.size(); ++first) {
-    std::vector<std::size_t> phases = path_to(first);
-    const std::ptrdiff_t lasted = std::find_if(phases.rbegin(), phases.rend(),
-                                               [&](std::size_t each) { return !observer.phases[each].is_lasting; }) -
-                                  phases.rbegin();
-    if (lasted > longest) std::tie(longest, best) = std::pair(lasted, std::move(phases));
-  }
-  return best;
+  const auto best =
+      std::ranges::max_element(guesses.begin() + static_cast<std::ptrdiff_t>(first), guesses.end(), {}, &Guess::lasted);
+  if (!is_whole || best == guesses.end() || best->lasted == 0) return std::nullopt;
+  return path_to(best - guesses.begin());
 }
 
 }  // namespace quia::patterns
