@@ -108,13 +108,15 @@ struct Equivalence {
 };
 
 struct ExportOptions {
-  /// smv, aut or dot.
+  /// smv, aut or dot; xml for an UPPAAL model, and q for the queries that go with it.
   std::string format;
-  /// For smv.
+  /// For smv, xml and q.
   Questions questions;
   /// For aut and dot: whether to merge bisimilar states, and weakly bisimilar ones too.
   bool minimise = false;
   bool weak = false;
+  /// For xml and q, how sentences are checked: formula, flag or observer. If empty, the first that suits each.
+  std::string technique;
 };
 
 class Walk;

@@ -6,8 +6,6 @@
 #include "explain/influences.hpp"
 #include "explain/state_graph.hpp"
 #include "explain/traces.hpp"
-#include "export/graphs.hpp"
-#include "export/smv.hpp"
 
 #include <fmt/core.h>
 
@@ -131,31 +129,6 @@ InfluenceGraph Model::influences() {
 }
 
 std::vector<TimedAutomaton> Model::automata() const { return state_->reading->automata; }
-
-std::string Model::convert(const ExportOptions& options) {
-  std::string text;
-  state_->guarded([&] {
-    const std::string format = extension_of("model." + options.format);
-    if (format == "aut" || format == "dot") {
-      Lts lts = state_->behaviour();
-      if (options.minimise) lts = minimised(std::move(lts), options.weak, state_->budget);
-      text = format == "aut" ? export_aut(lts.graph, lts.labels) : export_dot(lts.graph, lts.labels);
-      return;
-    }
-    if (format != "smv" && format != "nusmv")
-      throw InputError({}, fmt::format("cannot write the format `{}`", format), "name the file .smv, .aut or .dot");
-    if (options.minimise) throw InputError({}, "only .aut and .dot can be minimised");
-    if (state_->system().transitions || state_->is_timed())
-      throw InputError({}, "only rules and networks can be written as SMV");
-    std::vector<Property> properties = state_->properties(options.questions, true);
-    for (Property& property : properties) {
-      state_->require_defined(property);
-      if (property.error) throw InputError(*property.error);
-    }
-    text = export_smv(state_->system(), properties, state_->sources);
-  });
-  return text;
-}
 
 CompareReport Model::compare(Model& other, const Equivalence& equivalence) {
   const Likeness likeness{static_cast<Likeness::Kind>(equivalence.kind), equivalence.weak};

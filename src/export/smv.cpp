@@ -23,9 +23,10 @@ bool needs_quotes(const std::string& name) {
 
 class Writer {
  public:
-  Writer(System& system, const Sources& sources) : system_(system), e_(system.expressions), sources_(sources) {
+  Writer(System& system, const Sources& sources, Spelling spelling = {})
+      : system_(system), e_(system.expressions), sources_(sources), spelling_(std::move(spelling)) {
     for (const Variable& variable : system.variables)
-      names_.push_back(needs_quotes(variable.name) ? '"' + variable.name + '"' : variable.name);
+      names_.push_back(!spelling_ && needs_quotes(variable.name) ? '"' + variable.name + '"' : variable.name);
   }
 
   std::string write(const std::vector<Property>& properties) {
@@ -41,9 +42,24 @@ class Writer {
     for (const Constraint& constraint : system_.initially.constraints)
       text += fmt::format("INIT {}\n", written(constraint.condition));
     text += "\n" + transitions();
+    return text + specifications(properties);
+  }
+
+  std::string specifications(const std::vector<Property>& properties) {
+    std::string text;
     for (const Property& property : properties) {
-      text += fmt::format("\n{} {}{}\n", property.question == Property::Question::Linear ? "LTLSPEC" : "CTLSPEC",
-                          written(*property.formula, property.span), comment(sources_.text(property.span)));
+      using enum Property::Question;
+      std::string body = written(*property.formula, property.span);
+      if (property.goal != nullptr)
+        body = fmt::format("{}[{}, {}]", property.question == Least ? "MIN" : "MAX", body,
+                           written(*property.goal, property.span));
+      const std::string_view keyword = property.goal != nullptr         ? "COMPUTE"
+                                       : property.question == Linear    ? "LTLSPEC"
+                                       : property.question == Invariant ? "INVARSPEC"
+                                                                        : "CTLSPEC";
+      const bool is_instance = property.requirement && !property.instance.empty();
+      text += fmt::format("\n{} {}{}\n", keyword, body,
+                          comment(is_instance ? property.requirement->sentence() : sources_.text(property.span)));
     }
     return defines_.empty() ? text : fmt::format("{}\nDEFINE\n{}", text, defines_);
   }
@@ -80,7 +96,8 @@ class Writer {
     constexpr std::size_t longest = 70;
     return memoized(texts_, expr, [&] {
       std::string text = spelt(expr);
-      if (text.size() <= longest) return text;
+      // An SMV model has names of its own, which a DEFINE could clash with.
+      if (text.size() <= longest || spelling_) return text;
       defines_ += fmt::format("  _{} := {};\n", ++define_count_, text);
       return fmt::format("_{}", define_count_);
     });
@@ -113,11 +130,14 @@ class Writer {
                                    {Op::Range, ".."}}) {
       if (op == node.op) return fmt::format("({} {} {})", a, sign, b);
     }
-    throw InputError({}, "words cannot be converted");
+    throw InputError({}, "words cannot be converted", spelling_ ? "write the condition in SMV's own spelling" : "");
   }
 
   std::string written(const Formula& formula, Span place) {
-    if (formula.connective == Connective::Atom) return written(formula.atom);
+    if (formula.connective == Connective::Atom) {
+      const std::optional<std::string> own = spelling_ ? spelling_(sources_.text(formula.span)) : std::nullopt;
+      return own ? fmt::format("({})", without_outer_parentheses(*own)) : written(formula.atom);
+    }
     if (formula.modal != nullptr) throw InputError(place, "SMV cannot say the mu-calculus");
     if (formula.mode != nullptr) {
       throw InputError(
@@ -126,8 +146,10 @@ class Writer {
                       formula.mode->formulas().empty() ? "action restriction" : "fairness for one path quantifier"),
           "--off leaves rules out of the whole model");
     }
+    if (formula.connective == Connective::Not) return negated(*formula.left, place);
+    if (formula.connective == Connective::Or && formula.left->connective == Connective::Not)
+      return fmt::format("({} -> {})", written(*formula.left->left, place), written(*formula.right, place));
     const std::string a = written(*formula.left, place);
-    if (formula.connective == Connective::Not) return a.starts_with("!") ? a.substr(1) : "!" + a;
     const std::string b = written(*formula.right, place);
     if (formula.connective == Connective::And || formula.connective == Connective::Or)
       return fmt::format("({} {} {})", a, formula.connective == Connective::And ? '&' : '|', b);
@@ -140,16 +162,43 @@ class Writer {
       return fmt::format("({}{}{} {})", formula.left->is_true() ? "" : a + " & ", quantifier, future ? 'X' : 'Y', b);
     if (!formula.window.bounded() && formula.left->is_true())
       return fmt::format("({}{} {})", quantifier, future ? 'F' : 'O', b);
-    if (quantifier.empty())
-      return fmt::format("({} {}{} {})", a, future ? 'U' : 'S',
-                         formula.window.bounded() ? fmt::format("[{},{}]", low, high) : "", b);
+    if (quantifier.empty()) return linear(formula, a, b);
     return fmt::format("({}[{} {} {}])", quantifier, a,
                        formula.window.bounded() ? fmt::format("BU {}..{}", low, high) : "U", b);
+  }
+
+  /// It brings back the G that a formula holds as "not eventually not".
+  std::string negated(const Formula& formula, Span place) {
+    if (formula.connective == Connective::Not) return written(*formula.left, place);
+    if (formula.connective == Connective::Until && formula.left->is_true() && formula.window == Window{} &&
+        formula.mode == nullptr) {
+      const Quantifier quantifier = formula.quantifier;
+      return fmt::format("({}G {})",
+                         quantifier == Quantifier::None  ? ""
+                         : quantifier == Quantifier::All ? "E"
+                                                         : "A",
+                         negated(*formula.right, place));
+    }
+    const std::string text = written(formula, place);
+    return text.starts_with('!') ? text.substr(1) : "!" + text;
+  }
+
+  /// NuSMV has bounds on F, G, O and H, so a bounded until is spelt with those.
+  static std::string linear(const Formula& formula, const std::string& a, const std::string& b) {
+    const auto [until, some, all] =
+        formula.connective == Connective::Until ? std::array{'U', 'F', 'G'} : std::array{'S', 'O', 'H'};
+    const auto [low, high] = formula.window;
+    std::string text = fmt::format("({} {} {})", a, until, b);
+    if (!formula.window.bounded()) return text;
+    if (formula.left->is_true()) return fmt::format("({}[{},{}] {})", some, low, high, b);
+    text = low == high ? b : fmt::format("({} & ({}[0,{}] {}))", text, some, high - low, b);
+    return low == 0 ? text : fmt::format("(({0}[0,{1}] {2}) & ({3}[{4},{4}] {5}))", all, low - 1, a, some, low, text);
   }
 
   System& system_;
   Expressions& e_;
   const Sources& sources_;
+  Spelling spelling_;
   std::vector<std::string> names_;
   HashMap<Expr, std::string> texts_;
   std::string defines_;
@@ -159,8 +208,12 @@ class Writer {
 }  // namespace
 
 std::string export_smv(System& system, const std::vector<Property>& properties, const Sources& sources) {
-  if (!system.runs_may_end) throw InputError({}, "the model is SMV already");
   return Writer(system, sources).write(properties);
+}
+
+std::string smv_specifications(System& system, const std::vector<Property>& properties, const Sources& sources,
+                               const Spelling& spelling) {
+  return Writer(system, sources, spelling).specifications(properties);
 }
 
 }  // namespace quia

@@ -5,6 +5,7 @@
 
 #include "model/property.hpp"
 #include "model/system.hpp"
+#include "model/timed/blueprint.hpp"
 #include "model/timed/network.hpp"
 #include "quia/automata.hpp"
 #include "read/preprocessor.hpp"
@@ -24,6 +25,20 @@ class Reading {
   /// The least and the greatest value of a type.
   virtual std::pair<std::int64_t, std::int64_t> range_named(Span name) {
     throw InputError(name, "expected a range, such as 0..3");
+  }
+
+  /// A condition in the strict spelling of the model's language, if little need change for that. In a timed model,
+  /// one that `is_global` cannot look into a process.
+  virtual std::optional<std::string> strictly_spelt(std::string_view /*text*/, bool /*is_global*/) {
+    return std::nullopt;
+  }
+  /// The text of an SMV model, with only those stored properties that are `kept`, and more text in its main module.
+  virtual std::string with_properties(const std::vector<Property>& /*kept*/, const std::string& /*added*/) {
+    throw InputError({}, "only rules, networks and SMV models can be written as SMV");
+  }
+  /// If it `gets_monitors`, all that is global is declared before the templates.
+  virtual timed::Blueprint blueprint(bool /*gets_monitors*/, const std::vector<std::uint32_t>& /*watched*/) {
+    throw InputError({}, "only a timed model can be written for UPPAAL");
   }
 
   System system;

@@ -57,7 +57,13 @@ class Parser {
         } while (tokens_.accept(","));
         tokens_.expect(")");
       }
-      while (!tokens_.at_end() && !tokens_.at("MODULE")) section(module.items, program.specifications);
+      while (!tokens_.at_end() && !tokens_.at("MODULE")) {
+        const char* start = tokens_.rest().data();
+        section(module.items, program.specifications);
+        if (program.specification_texts.size() < program.specifications.size())
+          program.specification_texts.emplace_back(start, tokens_.previous_text().end());
+      }
+      if (module.name.text == "main") program.after_main = tokens_.rest();
     } while (!tokens_.at_end());
   }
 

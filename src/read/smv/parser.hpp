@@ -64,6 +64,9 @@ struct Program {
   SyntaxArena arena;
   std::deque<Specification> specifications;
   std::vector<Module> modules;
+  /// The whole text of each specification, and all that follows the main module.
+  std::vector<std::string_view> specification_texts;
+  std::string_view after_main;
 };
 
 /// Throws InputError, except for an error inside a specification, which is kept in its header.

@@ -19,8 +19,12 @@ using Question = Property::Question;
 class SmvReading : public Reading {
  public:
   SmvReading(Sources& sources, Span file, const Definitions& definitions, Budget& budget, Dialect dialect)
-      : preprocessor_(sources, model_grammar(dialect), definitions, budget), lowering_(system, names_, budget) {
-    parse_program(preprocessor_.read(file), model_grammar(dialect), program_);
+      : preprocessor_(sources, model_grammar(dialect), definitions, budget),
+        lowering_(system, names_, budget),
+        sources_(sources),
+        grammar_(model_grammar(dialect)),
+        passage_(preprocessor_.read(file)) {
+    parse_program(passage_, grammar_, program_);
     const std::vector<Placed> items = instantiate(program_, system, names_, lowering_);
     for (const auto [item, scope] : items) add(*item, *scope);
     check_defines();
@@ -40,6 +44,45 @@ class SmvReading : public Reading {
     } catch (const InputError& error) {
       return {.kind = "ctl", .span = text, .error = error.remark()};
     }
+  }
+
+  std::optional<std::string> strictly_spelt(std::string_view text, bool /*is_global*/) override {
+    const Span given = sources_.add("<condition>", std::string(text));
+    const Property meant = read_property(given);
+    if (meant.error || meant.formula->connective != Connective::Atom) return std::nullopt;
+    const Passage expanded = preprocessor_.expand(given);
+    std::string strict;
+    for (TokenStream tokens(expanded, property_grammar()); !tokens.at_end();) {
+      if (!strict.empty() && !tokens.touches()) strict += ' ';
+      const std::string_view word = tokens.take().text;
+      strict += word == "&&" || word == "||" || word == "==" ? word.substr(1) : word;
+    }
+    try {
+      const Passage passage(sources_, sources_.add("<condition>", strict));
+      TokenStream tokens(passage, grammar_);
+      const Syntax* syntax = ExpressionParser(tokens, program_.arena).expression();
+      const bool agrees =
+          tokens.at_end() && condition(*syntax, names_.main(), "", true, true).condition == meant.formula->atom;
+      return agrees ? std::optional(strict) : std::nullopt;
+    } catch (const InputError&) {
+      return std::nullopt;
+    }
+  }
+
+  std::string with_properties(const std::vector<Property>& kept, const std::string& added) override {
+    const auto offset = [&](std::string_view part) {
+      return static_cast<std::size_t>(part.begin() - passage_.text.begin());
+    };
+    std::string text(passage_.text);
+    // From the end backwards, so that offsets stay valid.
+    std::size_t end_of_main = offset(program_.after_main);
+    for (std::size_t index = program_.specifications.size(); index-- > 0;) {
+      if (std::ranges::count(kept, program_.specifications[index].header.span, &Property::span) > 0) continue;
+      const std::string_view dropped = program_.specification_texts[index];
+      text.erase(offset(dropped), dropped.size());
+      if (offset(dropped) < offset(program_.after_main)) end_of_main -= dropped.size();
+    }
+    return text.insert(end_of_main, added);
   }
 
   /// A place where the two dialects read this file differently, if it is in the older one.
@@ -196,6 +239,9 @@ class SmvReading : public Reading {
   Program program_;
   Names names_{system};
   Lowering lowering_;
+  Sources& sources_;
+  const Grammar& grammar_;
+  Passage passage_;
   bool is_older_ = false;
 };
 

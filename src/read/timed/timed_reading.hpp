@@ -27,10 +27,17 @@ class TimedReading : public Reading {
   /// Throws InputError if no initial state keeps its invariants.
   void require_start(Budget& budget) const;
 
+  // In blueprint.cpp.
+  std::optional<std::string> strictly_spelt(std::string_view text, bool is_global) override;
+  Blueprint blueprint(bool gets_monitors, const std::vector<std::uint32_t>& watched) override;
+
   SyntaxArena arena;
   std::vector<Declaration> declarations;
   Lowering lowering;
   bool names_have_dots = false;
+  /// The file, if UPPAAL would read the same model in it.
+  std::optional<Span> xml;
+  std::optional<Span> xta;
 
  private:
   struct Argument {
@@ -47,6 +54,11 @@ class TimedReading : public Reading {
   void start_family(const Syntax& name, int priority);
   void instantiate(const Declaration& declaration, const std::vector<Argument>& arguments, Process& process);
   void add_edges(const Template& automaton, std::uint32_t written, std::size_t chosen, Edge edge, Process& process);
+
+  /// The instantiation that applies the process's template itself, if there is one.
+  [[nodiscard]] const Declaration* instantiation_of(std::uint32_t process) const;
+  /// The unchanging parameters that tell a process from the others of its template, or nothing if they do not.
+  std::optional<std::string> identity_of(std::uint32_t process, bool within_instantiation);
 
   Sources& sources_;
   HashMap<const Template*, std::size_t> pictures_;

@@ -197,6 +197,7 @@ class XmlReader {
 std::unique_ptr<Reading> read_xml(Sources& sources, Span file, const Definitions& definitions, Budget& budget) {
   auto reading = std::make_unique<TimedReading>(sources, budget);
   XmlReader(*reading, sources.text(file), file).read(definitions);
+  if (definitions.empty()) reading->xml = file;
   reading->require_start(budget);
   return reading;
 }

@@ -119,6 +119,7 @@ std::unique_ptr<Reading> read_xta(Sources& sources, Span file, const Definitions
   parser.declarations(reading->declarations);
   reading->build(file, definitions);
   for (const Span query : parser.queries) reading->store(Passage(sources, query));
+  if (definitions.empty() && !reading->lowering.passes_by_reference) reading->xta = file;
   reading->require_start(budget);
   return reading;
 }
