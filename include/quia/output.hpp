@@ -4,6 +4,7 @@
 
 #include "quia/automata.hpp"
 #include "quia/causes.hpp"
+#include "quia/patterns.hpp"
 #include "quia/results.hpp"
 
 /// Results as text, JSON, waveforms and pictures.
@@ -28,6 +29,7 @@ std::string to_text(const ReplayReport& report, const TextStyle& style = {});
 
 std::string to_text(const WhyReport& report, const TextStyle& style = {});
 std::string to_text(const CompareReport& report, const TextStyle& style = {});
+std::string to_text(const PatternReport& report, const TextStyle& style = {});
 
 std::string to_json(const Messages& messages);
 std::string to_json(const Messages& messages, const Trace& trace);
@@ -36,6 +38,10 @@ std::string to_json(const StatesReport& report);
 std::string to_json(const ReplayReport& report);
 std::string to_json(const WhyReport& report);
 std::string to_json(const CompareReport& report);
+std::string to_json(const PatternReport& report);
+
+/// A test case for each property. One that is unknown is skipped.
+std::string to_junit(const CheckReport& report, const std::string& suite);
 
 /// A step takes one unit of time. A timed trace keeps its own times, scaled to whole numbers.
 std::string to_vcd(const Trace& trace);
@@ -52,6 +58,7 @@ std::string to_dot(const Explanation& explanation);
 /// A fault tree.
 std::string to_dot(const EventSets& cut_sets, const std::string& effect);
 /// A trace on its own, with the evidence that hangs on it. A timed one is a timeline with a lane for each process.
+/// One that has a shade is a timeline too, with its scope and window shaded.
 std::string to_dot(const Trace& trace, const std::vector<Evidence>& evidence, const std::string& title);
 /// In their file's own layout where it has one. The edges that the trace takes, in any instance, stand out.
 std::string to_dot(const std::vector<TimedAutomaton>& automata, const Trace* highlighted = nullptr);

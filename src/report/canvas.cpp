@@ -82,6 +82,11 @@ void Canvas::shape(Point centre, Point size, const std::string& look) {
                                          size.y / points_per_inch, look)});
 }
 
+void Canvas::wash(Point low, Point high, const char* colour) {
+  shape((low + high) * 0.5, high - low, fmt::format(R"(style=filled, penwidth=0, fillcolor="{}")", colour));
+  std::rotate(shapes_.begin(), shapes_.end() - 1, shapes_.end());
+}
+
 void Canvas::text(Point top, const std::vector<std::string>& lines, const Pen& pen, Anchor anchor) {
   if (std::ranges::all_of(lines, &std::string::empty)) return;
   const Point size{pen.width(lines), pen.height(lines.size())};

@@ -36,6 +36,8 @@ class Canvas {
   /// `top` is at the top of the first line.
   void text(Point top, const std::vector<std::string>& lines, const Pen& pen, Anchor anchor = Anchor::Left);
   void shape(Point centre, Point size, const std::string& look);
+  /// A rectangle under all shapes. Its colour should be translucent, since the lines lie under it.
+  void wash(Point low, Point high, const char* colour);
   /// Straight pieces, with rounded corners.
   void line(std::vector<Point> points, const std::string& look);
   void arrow(std::vector<Point> points, const std::string& look);

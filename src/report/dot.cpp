@@ -180,7 +180,7 @@ class TraceDrawing {
 }  // namespace
 
 std::string to_dot(const Trace& trace, const std::vector<Evidence>& evidence, const std::string& title) {
-  if (timed::is_timed(trace)) {
+  if (timed::is_timed(trace) || trace.shade) {
     require_readable(trace);
     return timed::timeline(trace, evidence, title);
   }

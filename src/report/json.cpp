@@ -114,6 +114,15 @@ std::string timed_edge_json(const Step::Edge& edge) {
       .close();
 }
 
+std::string shade_json(const Trace::Shade& shade) {
+  return Object()
+      .plain("opens", shade.opens)
+      .plain("closes", shade.closes)
+      .text_if_any("from", shade.from)
+      .text_if_any("to", shade.to)
+      .close();
+}
+
 Object& add_trace(Object& object, const Trace& trace) {
   // Values alone would not tell a reader which names these are.
   for (const auto& [key, kind] : {std::pair("processes", Signal::Kind::Location), {"clocks", Signal::Kind::Clock}}) {
@@ -153,6 +162,7 @@ Object& add_trace(Object& object, const Trace& trace) {
   object.plain("loop", trace.loop).array_if_any("drifting", trace.drifting, json_string);
   const Trace::End end = trace.dead_end ? Trace::End::Stuck : trace.end;
   object.text_if_any("end", std::string(end_names.at(static_cast<std::size_t>(end))));
+  object.if_any("shade", trace.shade, shade_json);
   return trace.shortest ? object.plain("shortest", true) : object;
 }
 
@@ -211,12 +221,22 @@ Object with_messages(const Messages& messages) {
 
 namespace {
 
-std::string parse_delay(const Json& json) {
+std::string parse_time(const Json& json, std::string_view what) {
   const auto delay = timed::Time::parse(json.is_string() ? json.get<std::string>() : json.dump());
   if (!delay)
     throw std::invalid_argument(
-        fmt::format("the delay {} is not a whole number or a fraction such as \"3/2\"", json.dump()));
+        fmt::format("the {} {} is not a whole number or a fraction such as \"3/2\"", what, json.dump()));
   return delay->text();
+}
+
+Trace::Shade parse_shade(const Json& json, std::size_t steps) {
+  Trace::Shade shade{json.at("opens")};
+  if (json.contains("closes")) shade.closes = json.at("closes").get<std::size_t>();
+  if (json.contains("from")) shade.from = parse_time(json.at("from"), "time");
+  if (json.contains("to")) shade.to = parse_time(json.at("to"), "time");
+  if (std::max(shade.opens, shade.closes.value_or(0)) >= steps)
+    throw std::invalid_argument("`shade` names a step that the trace does not have");
+  return shade;
 }
 
 Step::Edge parse_edge(const Json& json) {
@@ -276,7 +296,7 @@ Trace parse_trace(const Json& json) {
                            settings(step.at("state"), false), step.value("notes", std::vector<std::string>()),
                            step.value("rule", ""), step.value("tags", std::vector<std::string>())});
     Step& added = trace.steps.back();
-    if (step.contains("delay")) added.delay = parse_delay(step.at("delay"));
+    if (step.contains("delay")) added.delay = parse_time(step.at("delay"), "delay");
     for (const Json& edge : step.value("edges", Json::array())) added.edges.push_back(parse_edge(edge));
     for (const std::string& name : step.value("marks", std::vector<std::string>())) {
       const auto signal = signals.find({name, false});
@@ -285,6 +305,7 @@ Trace parse_trace(const Json& json) {
     }
   }
   if (json.contains("loop")) trace.loop = std::min(json.at("loop").get<std::size_t>(), trace.steps.size());
+  if (json.contains("shade")) trace.shade = parse_shade(json.at("shade"), trace.steps.size());
   trace.drifting = json.value("drifting", trace.drifting);
   trace.shortest = json.value("shortest", false);
   const std::string end = json.value("end", "");

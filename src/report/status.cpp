@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "quia/causes.hpp"
+#include "quia/patterns.hpp"
 
 namespace quia {
 
@@ -28,6 +29,11 @@ Status WhyReport::status() const {
 
 Status CompareReport::status() const {
   return result == Result::Holds ? Status::Fine : result == Result::Fails ? Status::Failed : Status::Undecided;
+}
+
+Status PatternReport::status() const {
+  if (!errors.empty()) return Status::BadInput;
+  return catalogue || sentence ? Status::Fine : reason.empty() ? Status::Failed : Status::Undecided;
 }
 
 Status ReplayReport::status() const {

@@ -63,7 +63,8 @@ class Cursor {
 
 std::string step_text(const Step& step, const std::vector<Signal>& signals);
 std::string table_text(const Trace& trace, const TextStyle& style);
-/// A picture with a lane for each process, in which time runs downwards.
+/// A picture with a lane for each process, in which time runs downwards. An untimed trace has lanes for its
+/// variables, and its steps for time.
 std::string timeline(const Trace& trace, const std::vector<Evidence>& evidence, const std::string& title);
 
 }  // namespace quia::timed

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 
 #include "base/text.hpp"
@@ -23,6 +24,7 @@ constexpr double least_row = 36;
 constexpr double least_delay = 14;
 constexpr double most_delay = 70;
 constexpr std::size_t most_idle_lanes = 8;
+constexpr std::size_t most_variable_lanes = 10;
 constexpr std::size_t longest_caption = 28;
 constexpr std::size_t remark_width = 44;
 constexpr std::size_t most_remark_lines = 5;
@@ -58,7 +60,9 @@ Lines few_lines(const Lines& items) {
 /// A row for each step, as high as its remarks need, with more room for a longer delay.
 class Timeline {
  public:
-  explicit Timeline(const Trace& trace) : trace_(trace), times_(times_of(trace)) {
+  explicit Timeline(const Trace& trace) : trace_(trace), is_timed_(is_timed(trace)), times_(times_of(trace)) {
+    for (std::size_t step = 0; !is_timed_ && step < times_.size(); ++step)
+      times_[step] = *Time::parse(std::to_string(step));
     place_lanes();
     place_rows();
   }
@@ -67,6 +71,7 @@ class Timeline {
     draw_axis();
     for (const Lane& lane : lanes_) draw_lane(lane);
     for (std::size_t step = 0; step < rows_.size(); ++step) draw_step(step);
+    if (trace_.shade) draw_shade(*trace_.shade);
     draw_ending(evidence);
     return canvas_.finished(title);
   }
@@ -93,13 +98,34 @@ class Timeline {
     if (const Step::Edge* edge = edge_in(step, signal)) return on_one_line(edge->to);
     const auto& changes = trace_.steps[step].changes;
     const auto found = std::ranges::find(changes, signal, &Step::Setting::signal);
-    return found == changes.end() ? std::nullopt : std::optional(to_text(found->value));
+    return found == changes.end() ? std::nullopt : std::optional(shortened(to_text(found->value), remark_width));
+  }
+
+  /// The variables that are to blame, then those that change, and the rest if they are few.
+  [[nodiscard]] std::vector<bool> telling_variables() const {
+    enum Rank : std::uint8_t { blamed, changing, constant, absent };
+    std::vector<Rank> ranks(trace_.signals.size(), absent);
+    for (const Step& step : trace_.steps) {
+      for (const auto& [signal, value] : step.changes)
+        ranks[signal] = std::min(ranks[signal], &step == trace_.steps.data() ? constant : changing);
+      for (const auto& [signal, value] : step.marks) ranks[signal] = trace_.signals[signal].is_input ? absent : blamed;
+    }
+    std::vector<bool> chosen(ranks.size());
+    std::size_t count = 0;
+    for (const Rank rank : {blamed, changing, ranks.size() <= most_idle_lanes ? constant : changing}) {
+      for (std::size_t signal = 0; signal < ranks.size(); ++signal) {
+        if (ranks[signal] == rank && !chosen[signal]) chosen[signal] = count++ < most_variable_lanes;
+      }
+    }
+    return chosen;
   }
 
   void place_lanes() {
     const std::size_t processes = std::ranges::count(trace_.signals, Signal::Kind::Location, &Signal::kind);
+    const std::vector<bool> telling =
+        processes == 0 && trace_.shade ? telling_variables() : std::vector<bool>(trace_.signals.size());
     for (std::size_t signal = 0; signal < trace_.signals.size(); ++signal) {
-      if (trace_.signals[signal].kind != Signal::Kind::Location) continue;
+      if (trace_.signals[signal].kind != Signal::Kind::Location && !telling[signal]) continue;
       double width = heading_pen.width({trace_.signals[signal].name}) - bar_width;
       bool moves = false;
       for (std::size_t step = 0; step < trace_.steps.size(); ++step) {
@@ -127,8 +153,11 @@ class Timeline {
       items.push_back(trace_.steps[step].event);
     for (const auto& [signal, value] : trace_.steps[step].changes) {
       const Signal::Kind kind = trace_.signals[signal].kind;
-      if (kind != Signal::Kind::Location && kind != Signal::Kind::Clock) add(signal);
+      const bool has_lane = std::ranges::count(lanes_, signal, &Lane::signal) > 0;
+      if (kind != Signal::Kind::Location && kind != Signal::Kind::Clock && !has_lane) add(signal);
     }
+    for (const auto& [signal, value] : trace_.steps[step].inputs)
+      items.push_back(layout::setting_text(trace_.signals[signal], value));
     for (std::size_t signal = 0; signal < trace_.signals.size(); ++signal) {
       if (state.was_set(signal)) add(signal);
     }
@@ -170,7 +199,7 @@ class Timeline {
   void draw_axis() {
     constexpr double x = -34;
     double widest = heading_pen.width({"time"});
-    canvas_.text({x - 8, -26}, {"time"}, heading_pen, Anchor::Right);
+    canvas_.text({x - 8, -26}, {is_timed_ ? "time" : "step"}, heading_pen, Anchor::Right);
     for (std::size_t step = 0; step < rows_.size(); ++step) {
       const double y = rows_[step].y;
       const bool later = step > 0 && times_[step] != times_[step - 1];
@@ -183,7 +212,7 @@ class Timeline {
       if (step == 0) continue;
       const double before = rows_[step - 1].y;
       canvas_.line({{x, before}, {x, y}}, later ? stroke(dot::ink, "penwidth=2.5") : stroke(grey, "style=dotted"));
-      if (later)
+      if (later && is_timed_)
         canvas_.text({x - 8, (before + y) / 2 - 6}, {"+" + trace_.steps[step].delay}, faint_pen, Anchor::Right);
     }
     if (trace_.end == Trace::End::Waits) {
@@ -191,6 +220,7 @@ class Timeline {
       canvas_.text({x - 8, bottom_ - 16}, {"∞"}, {dot::accent, 14}, Anchor::Right);
     }
     left_ = x - widest - 16;
+    if (!is_timed_) return;
     canvas_.text({left_ - 6, -24}, {"step"}, faint_pen, Anchor::Right);
     for (std::size_t step = 0; step < rows_.size(); ++step)
       canvas_.text({left_ - 6, rows_[step].y - 6}, {std::to_string(step)}, faint_pen, Anchor::Right);
@@ -248,6 +278,46 @@ class Timeline {
     canvas_.text({right_, y - 7 + plain_pen.height(changed.size())}, noted, accent_pen);
   }
 
+  /// The height of an instant: of the first step at it or the last, or else in proportion between two steps.
+  [[nodiscard]] double height_at(const Time& time, bool is_end) const {
+    const std::size_t first = std::lower_bound(times_.begin(), times_.end(), time) - times_.begin();
+    const std::size_t later = std::upper_bound(times_.begin(), times_.end(), time) - times_.begin();
+    if (first == rows_.size()) return is_end ? bottom_ : (rows_.back().y + bottom_) / 2;
+    if (first < later && !is_end) return rows_[first].y;
+    // A step of an untimed trace fills its row.
+    if (first < later) return is_timed_ ? rows_[later - 1].y + 4 : later < rows_.size() ? rows_[later].y : bottom_;
+    const auto since = [&](const Time& end) {
+      const Time& start = times_[first - 1];
+      return end.numerator() * start.denominator() - start.numerator() * end.denominator();
+    };
+    const Integer percent =
+        since(time) * times_[first].denominator() * 100 / (since(times_[first]) * time.denominator());
+    return std::lerp(rows_[first - 1].y, rows_[first].y, static_cast<double>(percent.small()) / 100);
+  }
+
+  /// Each band reaches into the margin, where it is named.
+  void draw_shade(const Trace::Shade& shade) {
+    const auto band = [&](double top, double bottom, double x, const std::string& name, const Pen& pen,
+                          const char* colour) {
+      canvas_.wash({x, top}, {right_ - 8, std::max(bottom, top + 4)}, colour);
+      canvas_.text({x + 4, top + 1}, {name}, pen);
+    };
+    const auto row = [&](std::size_t step) { return step < rows_.size() ? rows_[step].y : bottom_; };
+    constexpr Pen scope_pen{"#1d4e89", 10, true};
+    constexpr Pen window_pen{"#9a5b00", 10, true};
+    // The arrow of a loop and its name come first.
+    double x = left_ - (loop_of(trace_) ? 104 : 36);
+    if (const auto from = Time::parse(shade.from)) {
+      const auto to = Time::parse(shade.to);
+      const std::string name = to ? fmt::format("window {} to {}", shade.from, shade.to) : "window from " + shade.from;
+      x -= window_pen.width({name}) + 8;
+      band(std::max(height_at(*from, false), row(shade.opens)), to ? height_at(*to, true) : bottom_, x, name,
+           window_pen, "#f59f0038");
+    }
+    band(row(shade.opens), row(shade.closes.value_or(rows_.size())), x - scope_pen.width({"scope"}) - 8, "scope",
+         scope_pen, "#4a90d922");
+  }
+
   void draw_ending(const std::vector<Evidence>& evidence) {
     const double x = left_ - 30;
     if (const auto loop = loop_of(trace_)) {
@@ -267,7 +337,8 @@ class Timeline {
       canvas_.text({x, y}, lines, pen);
       y += pen.height(lines.size()) + 4;
     };
-    if (const std::string ending = ending_text(trace_); !ending.empty()) write(ending, accent_pen);
+    if (const std::string ending = ending_text(trace_); is_timed_ && !ending.empty()) write(ending, accent_pen);
+    if (!is_timed_ && trace_.dead_end) write("Then it is at a dead end, and the last state repeats.", accent_pen);
     for (const Evidence& each : evidence)
       write(fmt::format("At step {}, {}{}{}", each.step, each.claim, each.explanation.empty() ? "" : ": ",
                         each.explanation),
@@ -276,6 +347,7 @@ class Timeline {
   }
 
   const Trace& trace_;
+  bool is_timed_;
   std::vector<Time> times_;
   std::vector<Lane> lanes_;
   Lines idle_;

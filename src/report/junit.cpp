@@ -1,0 +1,91 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "report/json_object.hpp"
+#include "report/layout.hpp"
+
+namespace quia {
+namespace {
+
+/// XML 1.0 cannot hold most control characters, U+FFFE or U+FFFF, even escaped.
+std::string xml_text(const std::string& raw) {
+  // The JSON writer replaces what is not UTF-8.
+  const std::string valid = nlohmann::json::parse(json::json_string(raw));
+  std::string text;
+  for (std::size_t at = 0; at < valid.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(valid[at]);
+    const std::string_view three = std::string_view(valid).substr(at, 3);
+    if (three == "\xEF\xBF\xBE" || three == "\xEF\xBF\xBF") {
+      text += '?';
+      at += 2;
+    } else if (byte < ' ' && byte != '\n' && byte != '\t') {
+      text += byte == '\r' ? "" : "?";
+    } else {
+      text += byte == '&'   ? "&amp;"
+              : byte == '<' ? "&lt;"
+              : byte == '>' ? "&gt;"
+              : byte == '"' ? "&quot;"
+                            : three.substr(0, 1);
+    }
+  }
+  return text;
+}
+
+std::string element(std::string_view tag, const std::string& message, const std::string& body) {
+  return fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", tag, xml_text(message), xml_text(body));
+}
+
+}  // namespace
+
+std::string to_junit(const CheckReport& report, const std::string& suite) {
+  std::string cases;
+  std::size_t tests = 0;
+  std::size_t failures = 0;
+  std::size_t errors = 0;
+  std::size_t skipped = 0;
+  const auto add = [&](const std::string& name, const std::string& inside) {
+    ++tests;
+    cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\"{}\n", xml_text(suite), xml_text(name),
+                         inside.empty() ? "/>" : ">\n" + inside + "    </testcase>");
+  };
+  std::vector<Diagnostic> untold = report.errors;
+  for (const Verdict& verdict : report.properties) {
+    std::string told = layout::verdict_text(verdict, tests + 1, 1, {});
+    std::string inside;
+    if (verdict.result == Result::Fails) {
+      ++failures;
+      inside = element("failure", verdict.story.empty() ? verdict.text + " fails" : verdict.story, told);
+    } else if (verdict.result == Result::Error) {
+      ++errors;
+      if (const auto own = std::ranges::find(untold, verdict.reason, &Diagnostic::message); own != untold.end()) {
+        told += to_text(*own, "error");
+        untold.erase(own);
+      }
+      inside = element("error", verdict.reason, told);
+    } else if (verdict.result == Result::Unknown || !report.has_run) {
+      ++skipped;
+      inside = element("skipped", verdict.reason.empty() ? "the model is not known to have a fair run" : verdict.reason,
+                       told);
+    } else if (verdict.result == Result::Computed || !verdict.story.empty()) {
+      inside = fmt::format("      <system-out>{}</system-out>\n", xml_text(told));
+    }
+    add(verdict.name.empty() ? verdict.text : verdict.name, inside);
+  }
+  // Such as a model that cannot be read, which must not pass as a suite with no tests.
+  for (const Diagnostic& error : untold) {
+    ++errors;
+    add("input", element("error", error.message, to_text(error, "error")));
+  }
+  std::string warnings;
+  for (const Diagnostic& warning : report.warnings) warnings += to_text(warning, "warning");
+  if (!warnings.empty()) cases += fmt::format("    <system-err>{}</system-err>\n", xml_text(warnings));
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{}  </testsuite>\n"
+      "</testsuites>\n",
+      xml_text(suite), tests, failures, errors, skipped, cases);
+}
+
+}  // namespace quia
