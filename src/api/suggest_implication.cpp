@@ -1,0 +1,68 @@
+#include "api/suggest_implication.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace quia::suggesting {
+
+constexpr int calls_between_polls = 10;
+
+Implication::Implication(Vocabulary vocabulary, Subject& subject)
+    : vocabulary_(std::move(vocabulary)), subject_(&subject) {
+  std::vector<std::size_t> values(vocabulary_.variables.size());
+  for (Vocabulary::Atom& atom : vocabulary_.atoms) {
+    atom.yes = fmt::format("v{} = {}", atom.variable, values[atom.variable]);
+    atom.no = fmt::format("v{} != {}", atom.variable, values[atom.variable]++);
+  }
+  // One more value stands for all those that have no atom.
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    declarations_.push_back(
+        fmt::format("VAR v{} : 0..{};\n", index, values[index] - (vocabulary_.variables[index].is_covered ? 1 : 0)));
+  }
+}
+
+/// Conditions stay within reach if every finite run can go on so that they all recur. So `G F` can stand for `AG EF`,
+/// except as a premise for liveness, which is about the other runs too.
+std::string Implication::formula_of(Candidate candidate) const {
+  if (candidate.form == Form::WithinReach) candidate.form = Form::Recurs;
+  return "(" + patterns::formula_of(candidate.requirement(vocabulary_), false) + ")";
+}
+
+bool Implication::follows(const Candidate& conclusion, std::vector<Candidate> premises) {
+  if (kind_of(conclusion.form) == Suggestion::Kind::Liveness)
+    std::erase_if(premises, [](const Candidate& each) { return each.form == Form::WithinReach; });
+  // Premises that no chain of shared variables ties to the conclusion cannot help.
+  std::set<std::size_t> variables;
+  const auto is_tied = [&](const Candidate& each) {
+    return std::ranges::any_of(each.literals,
+                               [&](Literal it) { return variables.contains(vocabulary_.variable_of(it)); });
+  };
+  const auto include = [&](const Candidate& each) {
+    for (const Literal literal : each.literals) variables.insert(vocabulary_.variable_of(literal));
+    return formula_of(each);
+  };
+  const std::string claim = include(conclusion);
+  std::string given = "TRUE";
+  for (auto tied = premises.begin(); (tied = std::ranges::find_if(premises, is_tied)) != premises.end();) {
+    given += " && " + include(*tied);
+    premises.erase(tied);
+  }
+  std::string text = "MODULE main\n";
+  for (const std::size_t variable : variables) text += declarations_[variable];
+  ++checks_;
+  std::atomic<bool> cancel = false;
+  std::optional<std::string> reason;
+  // Asking the subject costs more than most decisions do, so only a long one asks.
+  const auto poll = [&, calls = 0](const std::string&) mutable {
+    if (!cancel && ++calls % calls_between_polls == 0) reason = subject_->limit_reached();
+    cancel = reason.has_value();
+  };
+  Model model = Model::from_text("free.smv", text, {.limits = {.cancel = &cancel, .progress = poll}});
+  const Verdict verdict = model.check({.texts = {fmt::format("({}) -> {}", given, claim)}}).properties.front();
+  if (verdict.result > Result::Fails) throw Stopped(reason.value_or(verdict.reason));
+  return verdict.result == Result::Holds;
+}
+
+}  // namespace quia::suggesting
