@@ -9,6 +9,7 @@
 
 #include "options.hpp"
 #include "prompt.hpp"
+#include "quia/patterns.hpp"
 #include "terminal.hpp"
 
 namespace quia::cli {
@@ -30,10 +31,11 @@ class Commands {
   }
 
   Status run() {
+    if (options_.command == Options::Command::Patterns) return patterns();
     if (!options_.interactive) options_.load.limits.cancel = &catch_interrupts();
     if (!options_.interactive)
       options_.load.limits.progress = [this](const std::string& activity) { progress_.show(activity); };
-    Model model = load(options_.model, false);
+    Model model = load_reporting();
     switch (options_.command) {
       case Options::Command::Check: return check(model);
       case Options::Command::States: return states(model);
@@ -42,6 +44,7 @@ class Commands {
       case Options::Command::Draw: return draw(model);
       case Options::Command::Why: return why(model);
       case Options::Command::Compare: return compare(model);
+      case Options::Command::Suggest: return suggestions(model);
       default: return simulate(model);
     }
   }
@@ -55,6 +58,16 @@ class Commands {
     if (takes_one && !options_.processes.empty())
       load.process = is_other ? options_.processes.back() : options_.processes.front();
     return Model::load(path, load);
+  }
+
+  /// A report from an earlier run must not pass for this one's.
+  [[nodiscard]] Model load_reporting() const {
+    try {
+      return load(options_.model, false);
+    } catch (const Error& error) {
+      if (!options_.junit.empty()) save_text(to_junit({{{error.diagnostic()}}}, options_.model), options_.junit);
+      throw;
+    }
   }
 
   static std::string extension(const std::string& path) {
@@ -98,6 +111,11 @@ class Commands {
       save(*report.properties[number - 1].trace, path, report);
       if (report.errors.empty()) written += fmt::format("Saved {}\n", path.string());
     }
+    try {
+      if (!options_.junit.empty()) save_text(to_junit(report, options_.model), options_.junit);
+    } catch (const Error& error) {
+      report.errors.push_back(error.diagnostic());
+    }
     finish(report, options_.json ? to_json(report) : to_text(report, style_) + written);
     return report.status();
   }
@@ -128,9 +146,48 @@ class Commands {
   }
 
   Status convert(Model& model) {
-    save_text(model.convert({extension(), options_.questions, options_.minimise, options_.equivalence.weak}),
-              options_.output);
+    ExportOptions wanted{extension(), options_.questions, options_.minimise, options_.equivalence.weak,
+                         options_.technique};
+    const std::string text = model.convert(wanted);
+    if (wanted.format == "xml") {
+      wanted.format = "q";
+      const std::string queries = model.convert(wanted);
+      const std::string path = std::filesystem::path(options_.output).replace_extension("q");
+      require_other_file(path);
+      require_other_file(options_.output);
+      save_text(queries, path);
+      if (!options_.json) print(stdout, fmt::format("Saved {}\n", path));
+    }
+    require_other_file(options_.output);
+    save_text(text, options_.output);
     return saved({{}, model.warnings()});
+  }
+
+  void require_other_file(const std::string& path) const {
+    std::vector<std::string> inputs = options_.questions.files;
+    inputs.push_back(options_.model);
+    for (std::error_code missing; const std::string& input : inputs) {
+      if (std::filesystem::equivalent(input, path, missing))
+        throw Error({.message = fmt::format("this would overwrite {}", input), .hint = "give the output another name"});
+    }
+  }
+
+  Status suggestions(Model& model) {
+    std::optional<Model> other;
+    if (!options_.other.empty()) other = load(options_.other, true);
+    options_.suggest.names = {options_.model, options_.other};
+    return show(suggest(model, other ? &*other : nullptr, options_.suggest));
+  }
+
+  Status patterns() {
+    const PatternReport report = describe_pattern(options_.sentence);
+    if (options_.output.empty() || !report.errors.empty()) return show(report);
+    if (!report.sentence || !report.sentence->observer)
+      throw Error({.message = "there is no observer to draw", .hint = "give a sentence that is not a branching one"});
+    save_picture(to_dot({*report.sentence->observer}), options_.output);
+    finish(report,
+           options_.json ? to_json(report) : to_text(report, style_) + fmt::format("Saved {}\n", options_.output));
+    return report.status();
   }
 
   Status compare(Model& model) {

@@ -61,7 +61,7 @@ void add_common(CLI::App& app, Options& options) {
 }
 
 void add_questions(CLI::App& app, Questions& questions) {
-  app.add_option("-p,--property", questions.texts, "A formula; may be repeated")
+  app.add_option("-p,--property", questions.texts, "A formula or a sentence; may be repeated")
       ->allow_extra_args(false)
       ->option_text("FORMULA");
   app.add_option("-n,--stored", questions.stored, "A property of the model, by name or number")
@@ -140,12 +140,13 @@ void add_own(Command command, CLI::App& app, Options& options) {
     app.add_flag("--witness", options.questions.witness, "Show why a CTL property holds");
   };
   const auto add_files = [&] {
-    app.add_option("FILE", options.questions.files, "Files with one formula a line")->option_text("...");
+    app.add_option("FILE", options.questions.files, "Files of formulas or sentences")->option_text("...");
     add_questions(app, options.questions);
   };
   const auto count = CLI::NonNegativeNumber;
   switch (command) {
     case Command::Check:
+      app.add_option("--junit", options.junit, "Save the report as JUnit XML too")->option_text("FILE");
       add_save();
       add_witness();
       return add_files();
@@ -180,7 +181,10 @@ void add_own(Command command, CLI::App& app, Options& options) {
           ->excludes("--traces");
       return;
     case Command::Convert:
-      app.add_option("-o,--output", options.output, "A .smv, .aut or .dot file")->required()->option_text("FILE");
+      app.add_option("-o,--output", options.output, "A .smv, .xml, .aut or .dot file")->required()->option_text("FILE");
+      app.add_option("--technique", options.technique,
+                     "For UPPAAL: formula, flag or observer; else the cheapest that suits")
+          ->option_text("NAME");
       app.add_flag("--minimise,--minimize", options.minimise, "Merge bisimilar states");
       app.add_flag("--weak", options.equivalence.weak, "Merge weakly bisimilar ones too")->needs("--minimise");
       return add_files();
@@ -217,6 +221,18 @@ void add_own(Command command, CLI::App& app, Options& options) {
       app.add_option("--seed", options.seed, "Repeat an earlier random run")->check(count)->option_text("N");
       app.add_flag("-i,--interactive", options.interactive, "Choose each step at a prompt");
       return add_save();
+    case Command::Suggest:
+      app.add_option("--against", options.other, "Find properties that tell the model from this one")
+          ->option_text("OTHER");
+      app.add_option("--most", options.suggest.most, "List this many of each kind (5)")
+          ->check(CLI::Range(1, 1000))
+          ->option_text("N");
+      return;
+    case Command::Patterns:
+      app.add_option("TEXT", options.sentence, "A sentence to explain, or a formula to read back")->option_text(" ");
+      app.add_option("-o,--output", options.output, "Draw its observer")->option_text("FILE");
+      app.add_flag("--json", options.json, "Print one JSON object");
+      return;
     case Command::Replay:
       app.add_option("TRACE", options.trace, "A saved trace, or the JSON of a check")->required()->option_text(" ");
   }
@@ -225,7 +241,7 @@ void add_own(Command command, CLI::App& app, Options& options) {
 }  // namespace
 
 std::optional<Options> parse_options(int argc, const char* const* argv) {
-  const std::array<std::tuple<Command, std::string, const char*>, 8> commands{{
+  const std::array<std::tuple<Command, std::string, const char*>, 10> commands{{
       {Command::Check, "check", "Check the properties given, or else those in the model"},
       {Command::States, "states", "Count the states, and those that satisfy each formula"},
       {Command::Why, "why", "Give the causes of an effect, or of each property's failure"},
@@ -233,7 +249,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
       {Command::Simulate, "simulate", "Step through the model, at random or by choice"},
       {Command::Replay, "replay", "Check a saved trace against the model"},
       {Command::Compare, "compare", "Decide whether two models behave alike, and say why not"},
-      {Command::Convert, "convert", "Write the model as .aut, DOT or SMV"},
+      {Command::Convert, "convert", "Write the model as .aut, DOT, SMV or UPPAAL's XML"},
+      {Command::Suggest, "suggest", "Find properties that hold, or that tell two models apart"},
+      {Command::Patterns, "patterns", "List the sentences, explain one, or read a formula back"},
   }};
   Options options;
   CLI::App app("quia checks a model and says why.", "quia");
@@ -243,12 +261,15 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     CLI::App& sub = *app.add_subcommand(name, summary);
     if (argc < 2 || argv[1] != name) continue;
     options.command = command;
-    sub.add_option("MODEL", options.model, "The model's file")->required()->option_text(" ");
+    if (command != Command::Patterns)
+      sub.add_option("MODEL", options.model, "The model's file")->required()->option_text(" ");
     add_own(command, sub, options);
-    add_common(sub, options);
+    if (command != Command::Patterns) add_common(sub, options);
   }
   try {
     app.parse(argc, argv);
+    // One hard candidate must not hold up the rest for ever.
+    if (options.command == Command::Suggest && options.load.limits.seconds == 0) options.load.limits.seconds = 60;
     if (options.sets.enumerate && options.command != Command::States)
       throw CLI::ValidationError("the explicit engine only counts, with `quia states`");
     if (options.processes.size() > (options.command == Command::Compare ? 2U : 1U))

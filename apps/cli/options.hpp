@@ -1,11 +1,12 @@
 #pragma once
 
 #include "quia/model.hpp"
+#include "quia/suggest.hpp"
 
 namespace quia::cli {
 
 struct Options {
-  enum class Command : std::uint8_t { Check, States, Draw, Simulate, Replay, Convert, Why, Compare };
+  enum class Command : std::uint8_t { Check, States, Draw, Simulate, Replay, Convert, Why, Compare, Suggest, Patterns };
 
   std::string model;
   LoadOptions load;
@@ -21,6 +22,12 @@ struct Options {
   /// The second model to compare, and the processes of both.
   std::string other;
   std::vector<std::string> processes;
+
+  /// A sentence or a formula, for `patterns`.
+  std::string sentence;
+  std::string junit;
+  std::string technique;
+  SuggestOptions suggest;
 
   std::size_t steps = 10;
   std::optional<std::uint64_t> seed;

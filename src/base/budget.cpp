@@ -42,10 +42,14 @@ void Budget::require_room(std::size_t bytes) const {
   if (!has_room(bytes)) throw LimitReached(fmt::format("the memory limit of {} MB was reached", bytes_ >> 20));
 }
 
-void Budget::check() {
+void Budget::require_time() const {
   if (cancel_ != nullptr && *cancel_) throw LimitReached("interrupted");
+  if (elapsed() >= seconds_) throw LimitReached(fmt::format("the time limit of {:g} s was reached", seconds_));
+}
+
+void Budget::check() {
+  require_time();
   const double now = elapsed();
-  if (now >= seconds_) throw LimitReached(fmt::format("the time limit of {:g} s was reached", seconds_));
   if (now >= next_survey_) {
     next_survey_ = now + seconds_between_surveys;
     require_room(0);

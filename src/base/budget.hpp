@@ -41,6 +41,9 @@ class Budget {
   /// Whether spend() would throw for lack of time, or because of a cancellation.
   [[nodiscard]] bool expired() const;
 
+  /// Throws if time is up or the user has cancelled. Unlike the rest, any thread may call it.
+  void require_time() const;
+
   /// Whether the process can take this much more memory.
   [[nodiscard]] bool has_room(std::size_t bytes) const;
   void require_room(std::size_t bytes) const;

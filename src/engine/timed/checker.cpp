@@ -24,7 +24,7 @@ Checker::Search::Search(const Network& network, const Ranges& ranges, const Need
                         Budget& budget)
     : needs(asked),
       cells(network.cells.size()),
-      machine(network, ranges, asked),
+      machine(network, ranges, asked, budget),
       width(std::max(least, zone::width_for(machine.abstraction.largest))),
       exploration(machine, width, budget,
                   budget.threads > 0 ? std::min(budget.threads, available_cores()) : available_cores()) {}
@@ -153,12 +153,7 @@ bool Checker::may_reach_freely(TermId goal) {
       } else if (exploration.store().nodes[node++].state == tested) {
         ++tested;
         budget_.spend(64);
-        stepper.load_freely(exploration.store()[node - 1]);
-        try {
-          may = stepper.is_possible(condition);
-        } catch (const Stumble&) {
-          may = true;
-        }
+        may = stepper.may_ever_hold(exploration.store()[node - 1], condition);
       }
     }
   });

@@ -74,6 +74,21 @@ std::vector<Region> Stepper::where(const Program::Condition& condition, const Re
   return condition.kind == Kind::Any ? found : left;
 }
 
+bool Stepper::may_ever_hold(const Symbolic& state, const Program::Condition& condition) {
+  constexpr std::size_t few_regions = 64;
+  const std::shared_ptr<void> restore(
+      nullptr, [this, usual = std::exchange(cutter.most_regions, few_regions)](void*) { cutter.most_regions = usual; });
+  try {
+    load_freely(state);
+    return is_possible(condition);
+  } catch (const Stumble&) {
+    return true;
+  } catch (const LimitReached&) {
+    machine_.budget.require_time();
+    return true;
+  }
+}
+
 bool Stepper::is_possible(const Program::Condition& condition) {
   if (condition.kind != Kind::Convex) return !where(condition).empty();
   const bool holds = passes(condition.entry) && (run_.constraints.empty() || cutter.meets(run_.constraints));

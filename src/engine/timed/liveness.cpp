@@ -87,15 +87,9 @@ std::pair<Run::End, std::vector<Region>> Liveness::ending(const Symbolic& state,
     // It is enough that no valuation at all is stuck.
     const Sequences::Words discrete = state.key.first(machine_.key_size);
     if (surveyed_.find(discrete)) return {};
-    try {
-      scout_.load_freely(state);
-      if (!scout_.is_possible(deadlock)) {
-        surveyed_.add(discrete);
-        return {};
-      }
-    } catch (const Stumble&) {  // NOLINT(bugprone-empty-catch): those valuations may not be reachable
-    }
-    throw NeedsExactness();
+    if (scout_.may_ever_hold(state, deadlock)) throw NeedsExactness();
+    surveyed_.add(discrete);
+    return {};
   }
   std::vector<Region> stuck;
   for (const Region& part : stepper_.stay().trapped(slab))

@@ -42,8 +42,9 @@ void Machine::pack(const Ranges& ranges) {
   key_size = std::max<std::uint32_t>(used.size(), 1);
 }
 
-Machine::Machine(const Network& source, const Ranges& ranges, const Needs& needs)
+Machine::Machine(const Network& source, const Ranges& ranges, const Needs& needs, const Budget& allowed)
     : network(source),
+      budget(allowed),
       abstraction(source, ranges, needs),
       program(source),
       horizon(program.condition(needs.horizon)),

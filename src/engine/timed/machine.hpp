@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "base/budget.hpp"
 #include "engine/timed/abstraction.hpp"
 #include "engine/timed/interpreter.hpp"
 
@@ -62,11 +63,12 @@ class Machine {
     std::vector<Place> places;
   };
 
-  Machine(const Network& source, const Ranges& ranges, const Needs& needs);
+  Machine(const Network& source, const Ranges& ranges, const Needs& needs, const Budget& allowed);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
   const Network& network;
+  const Budget& budget;
   Abstraction abstraction;
   Program program;
   Program::Condition horizon;

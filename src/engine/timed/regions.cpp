@@ -7,7 +7,7 @@
 namespace quia::timed {
 namespace {
 
-constexpr std::size_t most_regions = 1 << 16;
+constexpr std::uint32_t tests_between_checks = 1 << 12;
 
 void require_one_base(ClockId a, ClockId b) {
   if (a != b)
@@ -76,6 +76,7 @@ std::vector<Region> Stay::trapped(const Region& region) const {
 }
 
 bool Cutter::meets(std::span<const zone::Constraint> region, std::span<const zone::Constraint> more) {
+  if (++tests_ % tests_between_checks == 0) budget_.require_time();
   bench_->load(zone_);
   return bench_->constrain(region, places_) && bench_->constrain(more, places_);
 }

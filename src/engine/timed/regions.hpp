@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/budget.hpp"
 #include "engine/timed/interpreter.hpp"
 
 namespace quia::timed {
@@ -30,7 +31,10 @@ Region joined(Region region, std::span<const zone::Constraint> more);
 /// Sets of valuations inside one zone, as unions of regions.
 class Cutter {
  public:
-  explicit Cutter(zone::Width width) : bench_(zone::Workbench::make(width)) {}
+  Cutter(zone::Width width, const Budget& budget) : bench_(zone::Workbench::make(width)), budget_(budget) {}
+
+  /// Past this many, a subtraction throws LimitReached.
+  std::size_t most_regions = 1 << 16;
 
   /// Both must stay valid.
   void focus(zone::Zone zone, const std::uint32_t* places) { std::tie(zone_, places_) = std::pair(zone, places); }
@@ -42,6 +46,8 @@ class Cutter {
 
  private:
   std::unique_ptr<zone::Workbench> bench_;
+  const Budget& budget_;
+  std::uint32_t tests_ = 0;
   zone::Zone zone_ = nullptr;
   const std::uint32_t* places_ = nullptr;
 };

@@ -24,7 +24,7 @@ void copy_with_slack(Sequences::Words zone, std::vector<std::uint32_t>& into) {
 }  // namespace
 
 Stepper::Stepper(const Machine& machine, zone::Width width)
-    : cutter(width),
+    : cutter(width, machine.budget),
       machine_(machine),
       run_(machine.network, machine.program),
       bench_(zone::Workbench::make(width)),

@@ -75,6 +75,8 @@ class Stepper {
   /// Disjoint regions that meet the zone, and in which the condition holds.
   std::vector<Region> where(const Program::Condition& condition, const Region& within = {});
   bool is_possible(const Program::Condition& condition);
+  /// Loads the state with every valuation. False only if it is easy to see that none satisfies the condition.
+  bool may_ever_hold(const Symbolic& state, const Program::Condition& condition);
   /// Of the loaded state.
   const Stay& stay();
   /// Makes room for conditions that were compiled after it was made.

@@ -82,6 +82,11 @@ class Phrasing {
     const std::string_view inner = words.substr(1, end - 2);
     const bool repeats = words.substr(end).starts_with('*');
     const std::size_t slot = inner.find('<');
+    // A verb is said once in each half of the sentence.
+    const std::string_view verb = inner.substr(0, inner.find_first_of("| "));
+    if (slot == std::string_view::npos &&
+        text.find(" " + std::string(verb), text.rfind(" then ") + 1) == std::string::npos)
+      add(inner);
     const auto is_needed = [&] {
       return inner[slot + 1] == 't' ? requirement_.high.has_value() : next(inner[slot + 1]) != unused_.end();
     };
