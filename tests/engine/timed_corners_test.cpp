@@ -88,6 +88,14 @@ TEST(TimedCorners, ALaterQueryMayPassAnotherReference) {
   EXPECT_EQ(letters(model.check({.texts = {"E<> get(n) == 1"}})), "T");
 }
 
+TEST(TimedCorners, ManyClocksDoNotDefeatTheTestForDeadlock) {
+  // Over all valuations, those that are stuck fall into exponentially many regions.
+  const std::string text =
+      "process P(const int[1, 14] i) { clock x; state a {x <= 10 * i}, b {x <= 200}; init a;"
+      "trans a -> b { guard x >= 10 * i; }, b -> a { guard x >= 200; assign x = 0; }; } system P;";
+  EXPECT_EQ(answers("m.xta", text, {"P(1).b --> P(1).a", "A[] not deadlock"}), "TT");
+}
+
 TEST(TimedCorners, AnOldBooleanIsItsOldValue) {
   EXPECT_EQ(answers("m.xta", one_edge("bool f = true; int r;", "assign r = f++;"), {"A[] P.b imply r == 1"}), "T");
 }

@@ -47,9 +47,10 @@ void expect_telling(Model& model, const SuggestReport& report) {
   for (const Suggestion& each : report.suggestions) {
     expect_true(model, each);
     // A window starts where its trigger becomes true, so a constant cannot stand in for that trigger.
-    const std::string text =
-        std::regex_replace(each.sentence, std::regex(R"(if (\{.*\}) then in response (\{.*\}) between 1 and 1)"),
-                           "it is always the case that $2 after 1");
+    const std::string text = std::regex_replace(
+        each.sentence,
+        std::regex(R"(if (\{.*\}) has occurred then in response (\{.*\}) eventually holds between 1 and 1)"),
+        "it is always the case that $2 after 1");
     if (text != each.sentence) {
       EXPECT_EQ(verdict_on(model, text).result, Result::Fails) << text;
       continue;

@@ -81,15 +81,16 @@ TEST(Patterns, ShowsATimedSentence) {
 
 TEST(Patterns, ReadsFormulasBack) {
   for (const auto& [formula, sentence] : std::vector<std::pair<std::string, std::string>>{
-           {"G(p -> F q)", "Globally, if {p} then in response {q}."},
-           {"!F(x > 1 & G !q)", "Globally, if {x > 1} then in response {q}."},
-           {"!p W s", "Globally, if {p} then it must be the case that {s}."},
-           {"G(q -> G !p)", "After {q}, it is never the case that {p}."},
-           {"F r -> (!p U r)", "Before {r}, it is never the case that {p}."},
-           {"[]((Q & !R & <>R) -> (P -> (!R U (S & !R))) U R)", "Between {Q} and {R}, if {P} then in response {S}."},
-           {"G[2,4] !p", "Globally, it is never the case that {p} between 2 and 4."},
-           {"A[] not P(1).cs", "Globally, it is never the case that {P(1).cs}."},
-           {"p --> !q", "Globally, if {p} then in response {!q}."},
+           {"G(p -> F q)", "Globally, if {p} has occurred then in response {q} eventually holds."},
+           {"!F(x > 1 & G !q)", "Globally, if {x > 1} has occurred then in response {q} eventually holds."},
+           {"!p W s", "Globally, if {p} holds then it must be the case that {s} has occurred."},
+           {"G(q -> G !p)", "After {q}, it is never the case that {p} holds."},
+           {"F r -> (!p U r)", "Before {r}, it is never the case that {p} holds."},
+           {"[]((Q & !R & <>R) -> (P -> (!R U (S & !R))) U R)",
+            "Between {Q} and {R}, if {P} has occurred then in response {S} eventually holds."},
+           {"G[2,4] !p", "Globally, it is never the case that {p} holds between 2 and 4."},
+           {"A[] not P(1).cs", "Globally, it is never the case that {P(1).cs} holds."},
+           {"p --> !q", "Globally, if {p} has occurred then in response {!q} eventually holds."},
            {"!EF AG !p", "{p} must stay within reach."},
            {"AG(p -> EF AG q)", "After any {p} {AG q} may follow."}})
     EXPECT_EQ(read_back(formula), sentence);
@@ -101,7 +102,7 @@ TEST(Patterns, ClaimsNoMatchThatIsOnlyClose) {
     EXPECT_EQ(describe_pattern(formula).status(), Status::Failed) << formula;
   const PatternReport bounded = describe_pattern("G(p -> F[0,200] q)");
   EXPECT_FALSE(bounded.sentence);
-  EXPECT_EQ(bounded.nearest, "Globally, if {p} then in response {q} within 200.");
+  EXPECT_EQ(bounded.nearest, "Globally, if {p} has occurred then in response {q} eventually holds within 200.");
 }
 
 TEST(Patterns, LocatesErrors) {
