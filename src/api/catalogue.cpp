@@ -92,9 +92,7 @@ void describe(Span text, const Model::State& state, PatternReport& report) {
   try {
     outline = outline_of(state.sources, text);
   } catch (const InputError& error) {
-    const bool is_prose = complaint && (state.sources.text(text).find('{') != std::string_view::npos ||
-                                        complaint->span.begin >= error.remark().span.begin);
-    throw InputError(is_prose ? *complaint : error.remark());
+    throw InputError(is_better(complaint, error.remark(), state.sources.text(text)) ? *complaint : error.remark());
   }
   report.formula = state.sources.text(text);
   describe_formula(outline, report);

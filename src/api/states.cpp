@@ -21,7 +21,9 @@ StatesReport Model::states(const Questions& questions, const SetOptions& options
     std::vector<Property> formulas = state_->properties(questions, false);
     for (Property& formula : formulas) {
       require_ctl(formula);
-      report.sets.push_back({std::string(state_->sources.text(formula.span))});
+      report.sets.push_back(
+          {std::string(state_->sources.text(formula.span)) +
+           (formula.requirement && !formula.instance.empty() ? " (for " + formula.instance + ")" : "")});
     }
     std::unique_ptr<Census> census;
     const auto attempt = [&](const char* activity, const std::function<void()>& job) {

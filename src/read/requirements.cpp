@@ -14,7 +14,7 @@ namespace {
 using patterns::Requirement;
 using Bindings = std::vector<std::pair<std::string, std::int64_t>>;
 
-constexpr std::size_t most_instances = 1000;
+constexpr std::int64_t most_instances = 1000;
 
 std::string substituted(std::string_view text, const Bindings& bindings) {
   std::string result;
@@ -22,7 +22,12 @@ std::string substituted(std::string_view text, const Bindings& bindings) {
     const std::string_view word = text.substr(0, std::max<std::size_t>(word_length(text), 1));
     const auto bound =
         result.ends_with('.') ? bindings.end() : std::ranges::find(bindings, word, &Bindings::value_type::first);
-    result += bound != bindings.end() ? std::to_string(bound->second) : std::string(word);
+    // A sign must not join an operator before it.
+    const bool is_bare =
+        bound != bindings.end() && (bound->second >= 0 || result.ends_with('(') || result.ends_with('['));
+    result += bound == bindings.end() ? std::string(word)
+              : is_bare               ? std::to_string(bound->second)
+                                      : fmt::format("({})", bound->second);
     text.remove_prefix(word.size());
   }
   return result;
@@ -44,6 +49,9 @@ class Reader {
                                  : std::pair(value_of({range.source, range.begin, range.begin + dots}, bindings),
                                              value_of({range.source, range.begin + dots + 2, range.end}, bindings));
     if (low > high && bindings.empty()) throw InputError(range, "this range is empty");
+    tried_ += std::max<std::int64_t>(high - low + 1, 0);
+    if (tried_ > most_instances)
+      throw InputError(text_, fmt::format("this ranges over more than {} values", most_instances));
     bindings.emplace_back(name, low);
     for (; bindings.back().second <= high; ++bindings.back().second) add(sentence, bindings);
   }
@@ -52,10 +60,9 @@ class Reader {
   /// Every language folds a comparison of constants, so that a few comparisons tell a constant's value.
   std::int64_t value_of(Span span, const Bindings& bindings) {
     const std::string text = substituted(sources_.text(span), bindings);
-    std::int32_t number = 0;
-    if (const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        error == std::errc() && end == text.data() + text.size() && number >= 0)
-      return number;
+    std::int32_t written = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), written);
+    if (error == std::errc() && end == text.data() + text.size()) return written;
     const auto is_below = [&](std::int64_t bound) {
       const Property test = reading_.read_property(sources_.add("<bound>", fmt::format("({}) < {}", text, bound)));
       if (test.error || test.formula->connective != Connective::Atom ||
@@ -64,14 +71,13 @@ class Reader {
                          test.error ? test.error->hint : "");
       return test.formula->is_true();
     };
-    if (is_below(0)) throw InputError(span, "this is negative");
-    for (std::int32_t bit = 1 << 30; bit > 0; bit /= 2) number += is_below(number + bit) ? 0 : bit;
+    std::int64_t number = -INT32_MAX;
+    for (std::int64_t bit = std::int64_t{1} << 31; bit > 0; bit /= 2)
+      number += number + bit > INT32_MAX || is_below(number + bit) ? 0 : bit;
     return number;
   }
 
   void add_instance(Sentence sentence, const Bindings& bindings) {
-    if (properties.size() == most_instances)
-      throw InputError(text_, fmt::format("this has more than {} instances", most_instances));
     sentence.settle([&](Span span) { return value_of(span, bindings); });
     for (Requirement::Slot& slot : sentence.requirement.slots) slot.text = substituted(slot.text, bindings);
     Property& made = properties.emplace_back(property_of(sentence.requirement, reading_, sources_));
@@ -86,19 +92,29 @@ class Reader {
   Reading& reading_;
   Sources& sources_;
   Span text_;
+  std::int64_t tried_ = 0;
 };
 
 }  // namespace
 
 Property property_of(const Requirement& requirement, Reading& reading, Sources& sources) {
   const bool is_branching = requirement.pattern->duty == patterns::Pattern::Duty::Branching;
-  const auto read = [&](const std::string& text) { return reading.read_property(sources.add("<formula>", text)); };
+  // What there is to warn of has been said of the user's own words.
+  const auto read = [&](const std::string& text) {
+    const std::size_t said = reading.warnings.size();
+    Property made = reading.read_property(sources.add("<formula>", text));
+    reading.warnings.resize(said);
+    return made;
+  };
   const auto refusal = [&](Remark error) { return Property{.kind = "pattern", .error = std::move(error)}; };
   std::vector<Expr> atoms;
   for (const auto& [letter, text, span] : requirement.slots) {
     // Where the text is the user's own, its errors point into it.
     const bool is_own = sources.text(span) == text;
-    const Property alone = is_own ? reading.read_property(span) : read(text);
+    const std::size_t said = reading.warnings.size();
+    const Property alone = reading.read_property(is_own ? span : sources.add("<formula>", text));
+    if (span.source == 0) reading.warnings.resize(said);
+    for (std::size_t index = said; index < reading.warnings.size(); ++index) reading.warnings[index].span = span;
     if (alone.error) return refusal({is_own ? alone.error->span : span, alone.error->message, alone.error->hint});
     if (is_branching) continue;
     if (alone.formula == nullptr || !alone.measured.empty() ||
@@ -136,10 +152,8 @@ std::vector<Property> read_requirement(Reading& reading, Sources& sources, Span 
   const std::optional<Sentence> sentence = parse_sentence(sources, text, complaint);
   if (!sentence) {
     Property property = reading.read_property(text);
-    const bool is_prose =
-        complaint && property.error &&
-        (sources.text(text).find('{') != std::string_view::npos || complaint->span.begin >= property.error->span.begin);
-    if (is_prose) std::tie(property.kind, property.error) = std::pair("pattern", complaint);
+    if (property.error && is_better(complaint, *property.error, sources.text(text)))
+      std::tie(property.kind, property.error) = std::pair("pattern", complaint);
     return {property};
   }
   try {

@@ -7,6 +7,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "read/tokenizer.hpp"
 
 namespace quia {
 namespace {
@@ -31,7 +32,7 @@ bool is_blank(char byte) { return byte == ',' || byte == ' ' || (byte >= '\t' &&
 /// Commas and the full stop are not words. Brackets hold a word together.
 std::vector<Word> words_of(const Sources& sources, Span whole) {
   const std::string_view text = sources.text(whole);
-  const std::size_t size = text.find_last_not_of(" \t\r\n.") + 1;
+  const std::size_t size = text.find_last_not_of(" \t\r\n.;") + 1;
   std::vector<Word> words;
   for (std::size_t start = 0, end = 0; start < size && words.size() <= most_words; start = end) {
     end = start + (text.substr(start).starts_with("\xC2\xA0") ? 2 : is_blank(text[start]) ? 1 : 0);
@@ -42,6 +43,7 @@ std::vector<Word> words_of(const Sources& sources, Span whole) {
            (end == start || depth > 0 ||
             (!braces && !is_blank(text[end]) && text[end] != '{' && !text.substr(end).starts_with("\xC2\xA0")));
          ++end) {
+      if (text[end] == '"' && text.find('"', end + 1) < size) end = text.find('"', end + 1);
       depth += (braces ? text[end] == '{' : text[end] == '(' || text[end] == '[') ? 1 : 0;
       depth -= (braces ? text[end] == '}' : text[end] == ')' || text[end] == ']') ? 1 : 0;
     }
@@ -81,7 +83,7 @@ class Matcher {
   }
 
   [[nodiscard]] std::optional<Remark> complaint(Span whole) const {
-    if (!has_matched_) return std::nullopt;
+    if (!has_matched_) return misspelt_;
     const bool is_cut = farthest_ == words_.size();
     const Word found =
         is_cut ? Word{{}, {whole.source, words_.back().span.end, words_.back().span.end}} : words_[farthest_];
@@ -135,6 +137,7 @@ class Matcher {
                                           : "a condition");
     const Word& word = words_[at];
     if (item == "<i>") {
+      if (!is_letter(word.text.front()) || word_length(word.text) != word.text.size()) return miss(at, "a name");
       sentence.quantifiers.push_back({std::string(word.text)});
     } else if (item == "<range>") {
       sentence.quantifiers.back().range = word.span;
@@ -171,8 +174,8 @@ class Matcher {
     };
     if (item.front() == '[') {
       const Next again = [&](std::size_t later, const Sentence& grown) { return match(row, later, grown, next); };
-      Outcome found = match(item.substr(1, length - 2), at, sentence, repeats ? again : rest);
-      return found ? found : rest(at, sentence);
+      if (Outcome found = match(item.substr(1, length - 2), at, sentence, repeats ? again : rest)) return found;
+      return rest(at, sentence);
     }
     if (item == "<time>") {
       for (const std::string_view window : {"within <t>", "after <l>", "between <l> and <t>"}) {
@@ -182,7 +185,14 @@ class Matcher {
       return rest(at, sentence);
     }
     if (item.front() == '<') return slot(item, at, sentence, rest);
-    if (!is(at, item)) return miss(at, item.substr(0, item.find('|')));
+    if (!is(at, item)) {
+      const std::string_view wanted = item.substr(0, item.find('|'));
+      const std::string hint =
+          at < words_.size() && wanted.size() > 4 && !misspelt_ ? suggest_spelling(words_[at].text, {wanted}) : "";
+      if (!hint.empty())
+        misspelt_ = {words_[at].span, fmt::format("no sentence has the word `{}`", words_[at].text), hint};
+      return miss(at, wanted);
+    }
     has_matched_ = true;
     return rest(at + 1, sentence);
   }
@@ -191,11 +201,23 @@ class Matcher {
   std::size_t farthest_ = 0;
   std::set<std::string_view> expected_;
   bool has_matched_ = false;
+  std::optional<Remark> misspelt_;
 };
 
 }  // namespace
 
-void Sentence::settle(const std::function<std::int64_t(Span)>& value_of) {
+bool is_better(const std::optional<Remark>& complaint, const Remark& as_formula, std::string_view text) {
+  return complaint &&
+         (text.find('{') != std::string_view::npos || as_formula.message.starts_with("expected an operator") ||
+          (complaint->span.begin >= as_formula.span.begin && as_formula.message.starts_with("expected")));
+}
+
+void Sentence::settle(const std::function<std::int64_t(Span)>& signed_value_of) {
+  const auto value_of = [&](Span span) {
+    const std::int64_t value = signed_value_of(span);
+    if (value < 0) throw InputError(span, "this is negative");
+    return value;
+  };
   if (low) requirement.low = value_of(*low);
   if (high) requirement.high = value_of(*high);
   if (count) requirement.count = value_of(*count);

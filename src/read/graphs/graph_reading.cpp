@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "read/property_parser.hpp"
 #include "read/spellings.hpp"
 
@@ -14,6 +15,12 @@ Grammar make_grammar() {
   grammar.line_comments = {"%"};
   grammar.reserve("( ) [ ] { } , . < > * +");
   return with_usual_spellings(grammar);
+}
+
+/// A call's span takes in the parentheses around it.
+std::string_view bare(std::string_view call) {
+  while (call.starts_with('(')) call = trimmed(call.substr(1, call.size() - 2));
+  return call;
 }
 
 std::string unquoted(std::string_view text) {
@@ -54,7 +61,7 @@ Expr GraphReading::atom(const Syntax& syntax, bool on_steps, FormulaLowering& lo
     case Form::Call: {
       if (syntax.text == "deadlock" || syntax.text == "DEAD") return e.negation(system.can_move());
       const EventSet events = lowering.events_in(
-          {.text = syntax.form == Form::Name ? syntax.text : sources_.text(syntax.span), .span = syntax.span});
+          {.text = syntax.form == Form::Name ? syntax.text : bare(sources_.text(syntax.span)), .span = syntax.span});
       Expr fires = false_expr;
       for (std::uint32_t event = 0; on_steps && event < system.events.size(); ++event)
         fires = events[event] ? e.either(fires, e.fires(event)) : fires;

@@ -6,6 +6,8 @@
 #include "base/text.hpp"
 #include "model/timed/query.hpp"
 #include "read/formula_lowering.hpp"
+#include "read/requirements.hpp"
+#include "read/sentences.hpp"
 #include "read/strengthening.hpp"
 #include "read/timed/grammars.hpp"
 #include "read/timed/term_parser.hpp"
@@ -155,7 +157,10 @@ void TimedReading::add_query(const Passage& passage, std::vector<Property>& into
 std::pair<std::int64_t, std::int64_t> TimedReading::range_named(Span name) {
   const Passage passage(sources_, name);
   TokenStream tokens(passage, uppaal_grammar());
-  const Shape& range = *lowering.range_of(*TermParser(tokens, arena, warnings).range());
+  const Syntax& syntax = *TermParser(tokens, arena, warnings).range();
+  if (syntax.form != Form::Range && lowering.meaning(syntax, Use::Query).kind != Meaning::Kind::Type)
+    return Reading::range_named(name);
+  const Shape& range = *lowering.range_of(syntax);
   if (!tokens.at_end()) tokens.refuse("the end of the range");
   return {range.low, range.high};
 }
@@ -168,7 +173,11 @@ std::optional<std::vector<Property>> TimedReading::read_own_file(Span file) {
     end = end_of_query(text, start);
     Passage passage(sources_, {file.source, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end)});
     passage.text = std::string_view(text).substr(start, end - start);
-    add_query(passage, listed);
+    if (std::optional<Remark> ignored; parse_sentence(sources_, passage.pieces.front().origin, ignored)) {
+      std::ranges::move(read_requirement(*this, sources_, passage.pieces.front().origin), std::back_inserter(listed));
+    } else {
+      add_query(passage, listed);
+    }
   }
   return listed;
 }
