@@ -2,9 +2,9 @@
 
 #include "support/support.hpp"
 
-// The address sanitizer needs memory of its own.
+// Under the sanitizers the program takes over 160 MB before it does anything.
 #ifdef __SANITIZE_ADDRESS__
-#define MEMORY_LIMIT "160M"
+#define MEMORY_LIMIT "260M"
 #else
 #define MEMORY_LIMIT "60M"
 #endif
