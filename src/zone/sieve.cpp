@@ -27,7 +27,8 @@ Sieve::Sieve(std::span<const Zone> sample, std::span<const Limits> limits, const
         const std::size_t needing = std::count_if(entries.begin() + static_cast<std::ptrdiff_t>(less), entries.end(),
                                                   [&](const auto& entry) { return entry.second >= floor; });
         if (needing > 0 && std::in_range<std::int32_t>(bound) && std::in_range<std::int32_t>(floor))
-scored.push_back({needing * less, {y * size + x, x, static_cast<std::int32_t>(bound), static_cast<std::int32_t>(floor)}});
+          scored.push_back(
+              {needing * less, {y * size + x, x, static_cast<std::int32_t>(bound), static_cast<std::int32_t>(floor)}});
       }
       const std::span own = std::span(scored).subspan(first);
       std::ranges::stable_sort(own, std::greater(), &std::pair<std::size_t, Mark>::first);

@@ -14,7 +14,7 @@ class Sieve {
 
   [[nodiscard]] Signature sign(Zone zone, const Workbench& bench) const { return bench.sign(zone, marks_); }
   static bool may_cover(Signature large, Signature small) { return (small.needs & ~large.has) == 0; }
-/// In the order in which they were added.
+  /// In the order in which they were added.
   [[nodiscard]] const std::vector<std::uint32_t>& members() const { return members_; }
   void add(std::uint32_t member, Signature signature) {
     members_.push_back(member);

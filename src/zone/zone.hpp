@@ -51,9 +51,9 @@ constexpr std::size_t slack = 8;
 /// entry for the column's lower bound is at least the floor.
 struct Mark {
   std::uint32_t entry;
-std::uint32_t column;
-std::int32_t bound;
-std::int32_t floor;
+  std::uint32_t column;
+  std::int32_t bound;
+  std::int32_t floor;
 };
 /// A bit for each of some marks.
 struct Signature {

@@ -93,7 +93,7 @@ TEST(Suggest, TellsTheSynchronousSystemFromTheAsynchronous) {
 
 TEST(Suggest, OnRandomModelsIsTrueTellingAndIndependent) {
   std::size_t found = 0;
-  for (int seed = 0; seed < seeds(4); ++seed) {
+  for (int seed = 0; seed < 3 + seeds(4); ++seed) {
     Dice dice(seed);
     const auto literal = [&] { return fmt::format("{}x{}", dice.one_in(2) ? "!" : "", 1 + dice.below(3)); };
     std::string body;

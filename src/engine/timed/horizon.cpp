@@ -42,7 +42,8 @@ struct Horizon {
   [[nodiscard]] TermId of(TermId id, bool positive) const {
     const Term term = network.terms[id];
     if (term.code == Code::Not) return of(term.in[0], !positive);
-    if (term.code == (positive ? Code::And : Code::Or)) return network.terms.make(Code::And, of(term.in[0], positive), of(term.in[1], positive));
+    if (term.code == (positive ? Code::And : Code::Or))
+      return network.terms.make(Code::And, of(term.in[0], positive), of(term.in[1], positive));
     const bool fades = term.code == Code::Bound ? is_deadline(term, positive) : is_one_way(id, positive);
     return !fades ? one : positive ? id : network.terms.negation(id);
   }

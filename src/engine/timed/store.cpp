@@ -20,7 +20,8 @@ void Store::make_sieve(List& list, const std::vector<StateId>& members, const Sy
   }
 }
 
-StateId Store::add(std::uint32_t state, const Symbolic& symbolic, const zone::Workbench& judge, std::vector<StateId>* dropped) {
+StateId Store::add(std::uint32_t state, const Symbolic& symbolic, const zone::Workbench& judge,
+                   std::vector<StateId>* dropped) {
   const auto node = static_cast<StateId>(nodes.size());
   if (node == no_state / 8) throw LimitReached("there are too many zones to list");
   nodes.push_back({state, zones.add(symbolic.zone).first, no_state});

@@ -28,7 +28,8 @@ class Store {
     return added;
   }
   /// With `dropped`, the nodes that it simulates leave the state's list, and are added there.
-StateId add(std::uint32_t state, const Symbolic& symbolic, const zone::Workbench& judge, std::vector<StateId>* dropped = nullptr);
+  StateId add(std::uint32_t state, const Symbolic& symbolic, const zone::Workbench& judge,
+              std::vector<StateId>* dropped = nullptr);
 
   /// The newest node from `oldest` on that simulates the zone and passes the test, or no_state.
   template <class Test>
