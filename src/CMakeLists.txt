@@ -15,7 +15,7 @@ quia_layer(encode USES model circuit)
 quia_layer(monitor USES encode)
 quia_layer(engine USES monitor dd zone LINKS Threads::Threads)
 quia_layer(explain USES engine headers)
-quia_layer(export USES model headers LINKS pugixml::pugixml)
+quia_layer(export USES monitor headers LINKS pugixml::pugixml)
 quia_layer(report USES export headers LINKS nlohmann_json::nlohmann_json)
 quia_layer(api USES read explain export report)
 

@@ -31,6 +31,7 @@ class Commands {
   }
 
   Status run() {
+    if (options_.run) return options_.run();
     if (options_.command == Options::Command::Patterns) return patterns();
     if (!options_.interactive) options_.load.limits.cancel = &catch_interrupts();
     if (!options_.interactive)

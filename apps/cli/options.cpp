@@ -4,9 +4,6 @@
 #include <array>
 
 namespace quia::cli {
-namespace {
-
-using Command = Options::Command;
 
 void add_common(CLI::App& app, Options& options) {
   const auto define = [&](const std::vector<std::string>& settings) {
@@ -53,12 +50,20 @@ void add_common(CLI::App& app, Options& options) {
       ->option_text("N")
       ->group(group);
   app.add_option_function<std::string>(
-         "--engine", [&](const std::string& name) { options.sets.enumerate = name == "explicit"; },
-         "auto, bdd, or for `states` explicit; it never changes an answer")
-      ->check(CLI::IsMember({"auto", "bdd", "explicit"}))
+         "--engine",
+         [&](const std::string& name) {
+           options.questions.engine = name;
+           options.sets.enumerate = name == "explicit";
+         },
+         "auto, bdd, bmc, induction, ic3 or explicit; it never changes an answer")
+      ->check(CLI::IsMember({"auto", "bdd", "bmc", "induction", "ic3", "explicit"}))
       ->option_text("NAME")
       ->group(group);
 }
+
+namespace {
+
+using Command = Options::Command;
 
 void add_questions(CLI::App& app, Questions& questions) {
   app.add_option("-p,--property", questions.texts, "A formula or a sentence; may be repeated")
@@ -233,6 +238,8 @@ void add_own(Command command, CLI::App& app, Options& options) {
       app.add_option("-o,--output", options.output, "Draw its observer")->option_text("FILE");
       app.add_flag("--json", options.json, "Print one JSON object");
       return;
+    case Command::Serve: options.run = add_serve(app); return;
+    case Command::Batch: options.run = add_batch(app); return;
     case Command::Replay:
       app.add_option("TRACE", options.trace, "A saved trace, or the JSON of a check")->required()->option_text(" ");
   }
@@ -241,7 +248,7 @@ void add_own(Command command, CLI::App& app, Options& options) {
 }  // namespace
 
 std::optional<Options> parse_options(int argc, const char* const* argv) {
-  const std::array<std::tuple<Command, std::string, const char*>, 10> commands{{
+  const std::array<std::tuple<Command, std::string, const char*>, 12> commands{{
       {Command::Check, "check", "Check the properties given, or else those in the model"},
       {Command::States, "states", "Count the states, and those that satisfy each formula"},
       {Command::Why, "why", "Give the causes of an effect, or of each property's failure"},
@@ -252,6 +259,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
       {Command::Convert, "convert", "Write the model as .aut, DOT, SMV or UPPAAL's XML"},
       {Command::Suggest, "suggest", "Find properties that hold, or that tell two models apart"},
       {Command::Patterns, "patterns", "List the sentences, explain one, or read a formula back"},
+      {Command::Serve, "serve", "Open the workbench in a browser"},
+      {Command::Batch, "batch", "Run many checks, on this machine or on Slurm"},
   }};
   Options options;
   CLI::App app("quia checks a model and says why.", "quia");
@@ -261,17 +270,15 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     CLI::App& sub = *app.add_subcommand(name, summary);
     if (argc < 2 || argv[1] != name) continue;
     options.command = command;
-    if (command != Command::Patterns)
-      sub.add_option("MODEL", options.model, "The model's file")->required()->option_text(" ");
+    const bool has_model = command < Command::Patterns;
+    if (has_model) sub.add_option("MODEL", options.model, "The model's file")->required()->option_text(" ");
     add_own(command, sub, options);
-    if (command != Command::Patterns) add_common(sub, options);
+    if (has_model) add_common(sub, options);
   }
   try {
     app.parse(argc, argv);
     // One hard candidate must not hold up the rest for ever.
     if (options.command == Command::Suggest && options.load.limits.seconds == 0) options.load.limits.seconds = 60;
-    if (options.sets.enumerate && options.command != Command::States)
-      throw CLI::ValidationError("the explicit engine only counts, with `quia states`");
     if (options.processes.size() > (options.command == Command::Compare ? 2U : 1U))
       throw CLI::ValidationError("--process is given too often");
     if (options.command == Command::Compare && options.other.empty() && options.processes.size() < 2)

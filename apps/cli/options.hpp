@@ -3,10 +3,30 @@
 #include "quia/model.hpp"
 #include "quia/suggest.hpp"
 
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
 namespace quia::cli {
 
 struct Options {
-  enum class Command : std::uint8_t { Check, States, Draw, Simulate, Replay, Convert, Why, Compare, Suggest, Patterns };
+  enum class Command : std::uint8_t {
+    Check,
+    States,
+    Draw,
+    Simulate,
+    Replay,
+    Convert,
+    Why,
+    Compare,
+    Suggest,
+    Patterns,
+    Serve,
+    Batch
+  };
+
+  /// Set for a command that keeps its own options.
+  std::function<Status()> run;
 
   std::string model;
   LoadOptions load;
@@ -44,6 +64,13 @@ struct Options {
   bool minimise = false;
   bool interactive = false;
 };
+
+/// The options of every command that opens one model.
+void add_common(CLI::App& app, Options& options);
+
+/// These add a command's options, and return what runs it once they are parsed.
+std::function<Status()> add_serve(CLI::App& app);
+std::function<Status()> add_batch(CLI::App& app);
 
 /// Returns nothing if it has printed the help or the version. Throws Error.
 std::optional<Options> parse_options(int argc, const char* const* argv);

@@ -49,6 +49,8 @@ struct Questions {
   std::vector<std::string> stored;
   /// Whether a CTL property that holds is given a witness.
   bool witness = false;
+  /// For a model with variables: bdd, bmc, induction, ic3 or explicit. If it is empty or auto, they all compete.
+  std::string engine;
 };
 
 /// One step in the making of a component graph.

@@ -187,6 +187,8 @@ struct Verdict {
   std::vector<Evidence> evidence;
   /// Of a sentence: how it is violated, or that it holds for a poor reason.
   std::string story;
+  /// What decided it, for a model with variables: bdd, bmc, induction, ic3, explicit or simulation.
+  std::string engine;
 };
 
 /// The exit statuses of the command line.

@@ -33,7 +33,8 @@ double Budget::elapsed() const {
 }
 
 bool Budget::expired() const {
-  return (cancel_ != nullptr && *cancel_) || elapsed() >= std::min(seconds_, allowance_.seconds);
+  const auto is_set = [](const std::atomic<bool>* flag) { return flag != nullptr && *flag; };
+  return is_set(cancel_) || is_set(allowance_.moot) || elapsed() >= std::min(seconds_, allowance_.seconds);
 }
 
 bool Budget::has_room(std::size_t bytes) const { return resident_bytes() + bytes <= bytes_; }
@@ -59,14 +60,32 @@ void Budget::check() {
   next_check_ = std::min(work_ + work_between_checks, allowance_.work);
 }
 
+Budget Budget::share() const {
+  Budget other = *this;
+  other.progress_ = nullptr;
+  other.allowance_ = {};
+  other.work_ = other.next_check_ = 0;
+  return other;
+}
+
 bool Budget::attempt(Work allowance, const std::function<void()>& job, double seconds) {
+  Allowance inner = allowance_;
+  inner.work = std::min(inner.work, work_ + std::min(allowance, unlimited));
+  if (seconds != forever) inner.seconds = std::min(inner.seconds, elapsed() + seconds);
+  return attempt_within(inner, job);
+}
+
+bool Budget::attempt_unless(const std::atomic<bool>& moot, const std::function<void()>& job) {
+  return attempt_within({allowance_.work, allowance_.seconds, &moot}, job);
+}
+
+bool Budget::attempt_within(Allowance allowance, const std::function<void()>& job) {
   struct Scope {
     Allowance& current;
     Allowance outer;
     ~Scope() { current = outer; }
   } const scope{allowance_, allowance_};
-  allowance_.work = std::min(allowance_.work, work_ + std::min(allowance, unlimited));
-  if (seconds != forever) allowance_.seconds = std::min(allowance_.seconds, elapsed() + seconds);
+  allowance_ = allowance;
   next_check_ = std::min(next_check_, allowance_.work);
   try {
     job();

@@ -53,6 +53,11 @@ class Budget {
   /// Attempts nest: an outer one that runs out ends those inside it.
   bool attempt(Work allowance, const std::function<void()>& job, double seconds = forever);
 
+  /// Runs the job, but abandons it once another thread sets `moot`. Returns whether it finished.
+  bool attempt_unless(const std::atomic<bool>& moot, const std::function<void()>& job);
+  /// A budget for another thread, with the same limits and no attempt under way.
+  [[nodiscard]] Budget share() const;
+
   /// How many threads an engine may use. Zero for one on each core.
   unsigned threads = 0;
 
@@ -65,11 +70,13 @@ class Budget {
   struct Allowance {
     Work work = unlimited;
     double seconds = forever;
+    const std::atomic<bool>* moot = nullptr;
   };
 
   [[nodiscard]] bool passed(Allowance allowance) const {
-    return work_ >= allowance.work || elapsed() >= allowance.seconds;
+    return work_ >= allowance.work || elapsed() >= allowance.seconds || (allowance.moot != nullptr && *allowance.moot);
   }
+  bool attempt_within(Allowance allowance, const std::function<void()>& job);
 
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double seconds_;
