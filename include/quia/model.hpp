@@ -121,6 +121,7 @@ struct ExportOptions {
   std::string technique;
 };
 
+class States;
 class Walk;
 
 /// A loaded model. It keeps what one call has computed for the next, and shares nothing with other models.
@@ -159,9 +160,13 @@ class Model {
   struct State;
 
  private:
+  friend class States;
   friend class Walk;
+  struct Sets;
   explicit Model(std::unique_ptr<State> state);
-  std::unique_ptr<State> state_;
+  /// Both are shared with the model's sets of states, which may outlive it.
+  std::shared_ptr<State> state_;
+  std::shared_ptr<Sets> sets_;
 };
 
 /// Steps through a model, which must outlive it. It starts before the initial state.
