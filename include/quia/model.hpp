@@ -157,7 +157,9 @@ class Model {
   /// The model in another tool's format.
   std::string convert(const ExportOptions& options);
 
+  /// Opaque outside the library.
   struct State;
+  [[nodiscard]] State& state() const { return *state_; }
 
  private:
   friend class States;

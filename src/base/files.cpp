@@ -7,12 +7,30 @@
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <utility>
+
+#include "base/given_files.hpp"
 
 namespace quia {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+thread_local const GivenFiles::Texts* given = nullptr;
+
+}  // namespace
+
+GivenFiles::GivenFiles(const Texts& texts) : before_(std::exchange(given, &texts)) {}
+GivenFiles::~GivenFiles() { given = before_; }
+
 std::unique_ptr<std::istream> open_file(const std::string& path, Span named_at) {
+  if (given != nullptr) {
+    const auto found = given->find(fs::path(path).filename());
+    if (found == given->end())
+      throw InputError(named_at, fmt::format("the file {} is not open", path), "open it beside the model");
+    return std::make_unique<std::istringstream>(found->second);
+  }
   if (fs::is_directory(path)) throw InputError(named_at, fmt::format("cannot read {}: it is a folder", path));
   auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
   if (!*file) throw InputError(named_at, fmt::format("cannot read {}: {}", path, std::strerror(errno)));
