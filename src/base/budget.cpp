@@ -49,6 +49,7 @@ void Budget::require_time() const {
 }
 
 void Budget::check() {
+  if (pause) pause();
   require_time();
   const double now = elapsed();
   if (now >= next_survey_) {
@@ -63,6 +64,8 @@ void Budget::check() {
 Budget Budget::share() const {
   Budget other = *this;
   other.progress_ = nullptr;
+  other.pause = nullptr;
+  other.next_survey_ = forever;
   other.allowance_ = {};
   other.work_ = other.next_check_ = 0;
   return other;

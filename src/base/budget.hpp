@@ -55,11 +55,13 @@ class Budget {
 
   /// Runs the job, but abandons it once another thread sets `moot`. Returns whether it finished.
   bool attempt_unless(const std::atomic<bool>& moot, const std::function<void()>& job);
-  /// A budget for another thread, with the same limits and no attempt under way.
+  /// A budget for another thread. It has the same time limit, but memory is left to this one to watch.
   [[nodiscard]] Budget share() const;
 
   /// How many threads an engine may use. Zero for one on each core.
   unsigned threads = 0;
+  /// Called at each check, which is where threads that share a core take turns. It may throw.
+  std::function<void()> pause;
 
   /// Says what is being done, for the progress line.
   void announce(std::string activity) { activity_ = std::move(activity); }

@@ -5,13 +5,17 @@
 namespace quia {
 
 Lit Circuit::leaf(std::uint32_t label) {
-  gates_.push_back({Kind::Leaf, label, {}});
-  return {static_cast<std::uint32_t>(gates_.size() - 1) << 1};
+  gates_.push_back({Kind::Leaf, 0, label, {}});
+  return Lit::at(gates_.size() - 1);
 }
 
 Lit Circuit::intern(Kind kind, Lit a, Lit b, Lit c) {
-  const auto [place, fresh] = known_.try_emplace({a, b, c}, Lit{static_cast<std::uint32_t>(gates_.size()) << 1});
-  if (fresh) gates_.push_back({kind, 0, {a, b, c}});
+  const auto [place, fresh] = known_.try_emplace({a, b, c}, Lit::at(gates_.size()));
+  if (!fresh) return place->second;
+  for (const Lit operand : {a, b, c}) {
+    if (gates_[operand.gate()].readers < 2) ++gates_[operand.gate()].readers;
+  }
+  gates_.push_back({kind, 0, 0, {a, b, c}});
   return place->second;
 }
 
@@ -53,6 +57,12 @@ Lit Circuit::all(std::span<const Lit> lits) {
   if (lits.size() <= 1) return lits.empty() ? true_lit : lits.front();
   const Lit front = all(lits.first(lits.size() / 2));
   return both(front, all(lits.subspan(lits.size() / 2)));
+}
+
+Lit Circuit::any(std::span<const Lit> lits) {
+  std::vector<Lit> negations;
+  for (const Lit lit : lits) negations.push_back(~lit);
+  return ~all(negations);
 }
 
 std::vector<Lit> Circuit::cone(std::span<const Lit> roots) const {

@@ -14,6 +14,7 @@ struct Lit {
   std::uint32_t code = 0;
 
   static constexpr Lit of(bool value) { return {value ? 1U : 0U}; }
+  static constexpr Lit at(std::size_t gate) { return {static_cast<std::uint32_t>(gate) << 1}; }
   [[nodiscard]] std::uint32_t gate() const { return code >> 1; }
   [[nodiscard]] bool negated() const { return (code & 1) != 0; }
   [[nodiscard]] bool is_constant() const { return code < 2; }
@@ -34,8 +35,9 @@ class Circuit {
   enum class Kind : std::uint8_t { False, Leaf, And, Mux };
   struct Gate {
     Kind kind = Kind::False;
-    std::uint32_t label = 0;  // of a leaf; its meaning is the caller's
-    std::array<Lit, 3> in{};  // condition, then, else; a conjunction's last is false
+    std::uint8_t readers = 0;  // the gates that have it as an operand, counted up to two
+    std::uint32_t label = 0;   // of a leaf; its meaning is the caller's
+    std::array<Lit, 3> in{};   // condition, then, else; a conjunction's last is false
 
     [[nodiscard]] std::span<const Lit> operands() const {
       return {in.data(), kind == Kind::Mux ? 3U : kind == Kind::And ? 2U : 0U};
@@ -51,6 +53,7 @@ class Circuit {
   Lit differ(Lit a, Lit b) { return mux(a, ~b, b); }
   Lit same(Lit a, Lit b) { return ~differ(a, b); }
   Lit all(std::span<const Lit> lits);
+  Lit any(std::span<const Lit> lits);
 
   [[nodiscard]] const Gate& gate(Lit lit) const { return gates_[lit.gate()]; }
   [[nodiscard]] bool is_leaf(Lit lit) const { return gate(lit).kind == Kind::Leaf; }
@@ -82,7 +85,7 @@ class Simulation {
   template <class LeafValue>
   void run(const LeafValue& leaf_value) {
     for (const Lit lit : gates_) {
-      const auto& [kind, label, in] = circuit_.gate(lit);
+      const auto& [kind, readers, label, in] = circuit_.gate(lit);
       values_[lit.gate()] = kind == Circuit::Kind::Leaf ? leaf_value(label) : value(in[value(in[0]) ? 1 : 2]);
     }
   }

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "engine/explicit/checker.hpp"
+#include "engine/portfolio/portfolio.hpp"
 #include "engine/symbolic/checker.hpp"
 
 namespace quia {
@@ -62,7 +63,7 @@ Engine::Group Engine::whole_model() {
   return group;
 }
 
-std::vector<std::size_t> Engine::plan(const std::vector<const Property*>& properties) {
+std::vector<std::size_t> Engine::plan(const std::vector<const Property*>& properties, Method /*method*/) {
   std::vector<std::size_t> order(properties.size());
   std::iota(order.begin(), order.end(), 0);
   if (system_.transitions) return order;

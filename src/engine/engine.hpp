@@ -4,6 +4,7 @@
 
 #include "encode/cone.hpp"
 #include "engine/explicit/listing.hpp"
+#include "engine/portfolio/method.hpp"
 #include "engine/sat/stepper.hpp"
 #include "model/answer.hpp"
 #include "model/property.hpp"
@@ -16,6 +17,10 @@ class Checker;
 
 namespace enumerated {
 class Checker;
+}
+
+namespace portfolio {
+class Portfolio;
 }
 
 /// A listing, with what the engines know of its states. It is of use until the engine is next asked to check.
@@ -43,10 +48,15 @@ class Engine {
   Stepper& stepper();
 
   /// Says what will be asked, so that properties with like cones can share their diagrams. Returns the order in
-  /// which they are best checked. Their atoms are defined everywhere.
-  std::vector<std::size_t> plan(const std::vector<const Property*>& properties);
+  /// which they are best checked. Their atoms are defined everywhere. With any method but diagrams, threads may work on
+  /// them until rest() is called.
+  std::vector<std::size_t> plan(const std::vector<const Property*>& properties, Method method = Method::Diagrams);
   /// The property was in the last plan.
   Answer check(const Property& property, bool wants_witness);
+  /// Whether a thread has settled a planned property while others were being checked.
+  [[nodiscard]] bool is_ready(const Property& property) const;
+  /// Ends the plan's threads.
+  void rest();
 
   bool has_initial_state();
   /// Whether some run is infinite and fair, by compassion too if asked.
@@ -78,6 +88,7 @@ class Engine {
   Group whole_model();
   Group group_around(const std::optional<std::vector<Expr>>& atoms);
   Answer check_graph(const Property& property, bool wants_witness);
+  Answer check_by_diagrams(const Property& property, bool wants_witness);
   void improve_modal_argument(const Formula& modal, Answer& answer, bool wants_witness);
   symbolic::Checker& checker_for(const Group& group);
   symbolic::Checker& any_checker(bool with_justice);
@@ -94,6 +105,7 @@ class Engine {
   std::unique_ptr<symbolic::Checker> checker_;
   std::unique_ptr<enumerated::Checker> listed_;
   std::optional<bool> has_initial_state_;
+  std::unique_ptr<portfolio::Portfolio> portfolio_;
 };
 
 }  // namespace quia

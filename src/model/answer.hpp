@@ -98,6 +98,11 @@ struct Answer {
   /// The counterexample, or the witness if one was asked for.
   std::optional<Argument> argument;
   Commentary commentary;
+  /// Set if a formula of CTL was refuted by one run: the formula of LTL that means the same.
+  const Formula* as_ltl = nullptr;
+  /// Where a finite counterexample counts only if it goes on fairly: how it does, from its last state.
+  std::optional<Run> continuation;
+  std::string engine;
 };
 
 }  // namespace quia

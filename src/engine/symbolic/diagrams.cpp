@@ -48,7 +48,7 @@ std::vector<Bdd> Diagrams::build(const std::vector<Lit>& lits) {
     return lit.negated() ? ~diagram : diagram;
   };
   for (const Lit lit : gates) {
-    const auto& [kind, label, in] = circuit.gate(lit);
+    const auto& [kind, readers, label, in] = circuit.gate(lit);
     Bdd& diagram = partials[lit.gate()].diagram;
     if (kind == Circuit::Kind::Leaf) {
       diagram = manager_.literal({variable(bit_of(label)), is_next(label)});

@@ -1,0 +1,5 @@
+#pragma once
+
+namespace quia::portfolio {
+class Portfolio {};
+}  // namespace quia::portfolio
