@@ -1,0 +1,11 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+set(assets ${PROJECT_BINARY_DIR}/web/assets.cpp)
+set_source_files_properties(${assets} PROPERTIES GENERATED ON)
+add_executable(quia_workbench ${sources} ${assets})
+add_dependencies(quia_workbench quia_web)
+set_target_properties(quia_workbench PROPERTIES OUTPUT_NAME quia-workbench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(quia_workbench PRIVATE .)
+target_link_libraries(quia_workbench PRIVATE quia PkgConfig::HTTPLIB fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)

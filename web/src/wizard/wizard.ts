@@ -1,0 +1,132 @@
+import { type Child, h, show } from "../dom";
+import { messages } from "../parts/messages";
+import { Palette } from "../parts/palette";
+import { Task } from "../parts/task";
+import { badge, grounds } from "../parts/verdict";
+import type { Catalogue, Draft, Reply, Transport, Verdict } from "../protocol";
+import { trimmed } from "./draft";
+import { DraftForm } from "./form";
+
+export interface Outcome {
+  sentence: string;
+  formula: string;
+  isBranching: boolean;
+  result?: Verdict["result"];
+}
+
+export interface WizardOptions {
+  /** It is edited in place. */
+  draft?: Draft;
+  onEdit?: () => void;
+  /** Told of each new sentence, and again of its verdict. What it returns is shown beside them. */
+  onOutcome?: (outcome: Outcome) => Child;
+}
+
+export function newDraft(): Draft {
+  return { pattern: "can occur", slots: {} };
+}
+
+/** The conditions stand out, at any depth. */
+function sentenceOf(text: string): HTMLElement {
+  const open = [h("span")];
+  for (const part of text.split(/([{}])/)) {
+    const inner = part === "{" ? h("span", { class: "filled" }) : undefined;
+    if (inner || part !== "}") open.at(-1)?.append(inner ?? part);
+    if (inner) open.push(inner);
+    else if (part === "}" && open.length > 1) open.pop();
+  }
+  return h("p", { class: "sentence" }, open[0]);
+}
+
+/** Builds a sentence from the catalogue, and checks it at each change. It needs only an element and a transport. */
+export class Wizard {
+  readonly task: Task;
+  private readonly draft: Draft;
+  private readonly composing: Task;
+  private readonly describing: Task;
+  private readonly palette = new Palette(() => this.form?.activeSlot());
+  private readonly editor = h("div");
+  private readonly wording = h("div", { class: "wording" });
+  private readonly verdict = h("div", { class: "bar verdict", "aria-live": "polite" });
+  private readonly details = h("div", { class: "details" });
+  private readonly loaded: Promise<void>;
+  private catalogue?: Catalogue;
+  private form?: DraftForm;
+
+  constructor(
+    element: HTMLElement,
+    private readonly transport: Transport,
+    private readonly options: WizardOptions = {},
+  ) {
+    this.draft = options.draft ?? newDraft();
+    [this.task, this.composing, this.describing] = [new Task(transport), new Task(transport), new Task(transport)];
+    const outcome = h("div", { class: "card outcome" }, this.wording, this.verdict);
+    show(
+      element,
+      h("div", { class: "wizard" }, this.editor, this.palette.element, outcome, this.task.element, this.details),
+    );
+    this.loaded = this.load();
+  }
+
+  /** To be called at first, and whenever the model has changed. */
+  async refresh(): Promise<void> {
+    this.forgetVerdict();
+    await this.loaded;
+    const description = await this.describing.run({ ask: "describe" });
+    if (!description) return;
+    if (description.conditions) this.palette.offer(description);
+    await this.update();
+  }
+
+  /** The verdict on show is no longer that of the sentence and the model. */
+  forgetVerdict(): void {
+    this.task.abandon();
+    for (const part of [this.verdict, this.details]) part.setAttribute("aria-busy", "true");
+  }
+
+  private async load(): Promise<void> {
+    const reply = await this.transport({ ask: "catalogue" });
+    if (reply.patterns && reply.scopes) {
+      this.catalogue = { patterns: reply.patterns, scopes: reply.scopes };
+      this.form = new DraftForm(this.draft, this.catalogue, () => {
+        this.options.onEdit?.();
+        void this.update();
+      });
+    }
+    show(this.editor, messages(reply), this.form?.element);
+  }
+
+  /** The sentence comes first, since the verdict may take long. */
+  private async update(): Promise<void> {
+    if (!this.catalogue) return;
+    this.forgetVerdict();
+    const draft = trimmed(this.draft, this.catalogue);
+    const isBranching = this.catalogue.patterns.some((form) => form.name === draft.pattern && form.branching);
+    const composed = await this.composing.run({ ask: "compose", draft });
+    if (!composed) return;
+    const { sentence = "", formula = "", dense_formula: dense } = composed;
+    const line = (logic: string, text: string) =>
+      h("p", { class: "formula" }, h("span", { class: "muted" }, logic), h("code", {}, text));
+    show(
+      this.wording,
+      sentence && [sentenceOf(sentence), dense && line("MTL", dense)],
+      formula && formula !== dense && line(isBranching ? "CTL" : dense ? "LTL, in steps" : "LTL", formula),
+    );
+    const outcome = { sentence, formula, isBranching };
+    this.options.onOutcome?.(outcome);
+    const reply = composed.complete ? await this.task.run({ ask: "wizard", draft }) : composed;
+    if (reply) this.conclude(reply, outcome);
+  }
+
+  private conclude(reply: Reply<"wizard">, outcome: Outcome): void {
+    const verdict = reply.properties?.[0];
+    const result = verdict?.result ?? (reply.errors.length > 0 ? "error" : reply.stopped ? "unknown" : undefined);
+    show(
+      this.verdict,
+      result ? badge({ result }) : h("span", { class: "muted" }, "Fill each slot to see the verdict."),
+      this.options.onOutcome?.({ ...outcome, result }),
+    );
+    show(this.details, messages(reply), verdict && grounds(verdict, this.transport));
+    for (const part of [this.verdict, this.details]) part.removeAttribute("aria-busy");
+  }
+}
