@@ -55,8 +55,8 @@ void add_common(CLI::App& app, Options& options) {
            options.questions.engine = name;
            options.sets.enumerate = name == "explicit";
          },
-         "auto, bdd, bmc, induction, ic3 or explicit; it never changes an answer")
-      ->check(CLI::IsMember({"auto", "bdd", "bmc", "induction", "ic3", "explicit"}))
+         "Use just one engine; by default they compete. It never changes a verdict")
+      ->check(CLI::IsMember({"auto", "bdd", "bmc", "induction", "ic3", "k-liveness", "explicit", "simulation"}))
       ->option_text("NAME")
       ->group(group);
 }
@@ -256,7 +256,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
       {Command::Simulate, "simulate", "Step through the model, at random or by choice"},
       {Command::Replay, "replay", "Check a saved trace against the model"},
       {Command::Compare, "compare", "Decide whether two models behave alike, and say why not"},
-      {Command::Convert, "convert", "Write the model as .aut, DOT, SMV or UPPAAL's XML"},
+      {Command::Convert, "convert", "Write the model as .aut, DOT, SMV, AIGER or UPPAAL's XML"},
       {Command::Suggest, "suggest", "Find properties that hold, or that tell two models apart"},
       {Command::Patterns, "patterns", "List the sentences, explain one, or read a formula back"},
       {Command::Serve, "serve", "Open the workbench in a browser"},

@@ -14,21 +14,31 @@ using Question = Property::Question;
 
 class Check {
  public:
-  Check(Model::State& state, std::vector<Property>& properties, bool wants_witness, CheckReport& report,
+  Check(Model::State& state, std::vector<Property>& properties, const Questions& questions, CheckReport& report,
         const Model::State::Keep& keep)
-      : state_(state), keep_(keep), report_(report), properties_(properties), wants_witness_(wants_witness) {}
+      : state_(state),
+        keep_(keep),
+        report_(report),
+        properties_(properties),
+        wants_witness_(questions.witness),
+        method_(method_named(questions.engine)) {}
+  Check(const Check&) = delete;
+  Check& operator=(const Check&) = delete;
+  ~Check() {
+    if (engine_ != nullptr) engine_->rest();
+  }
 
   /// Returns false if a limit came before any property was tried.
   bool run() {
     std::vector<const Property*> sound;
     std::vector<std::size_t> order;
     const auto unplanned = state_.stopped_by([&] {
-      Engine& engine = state_.engine();
+      engine_ = &state_.engine();
       for (Property& property : properties_) {
         state_.require_defined(property);
         if (!property.error) sound.push_back(&property);
       }
-      order = engine.plan(sound);
+      order = engine_->plan(sound, method_);
     });
     for (const Property& property : properties_) {
       Verdict& verdict = state_.list(property, report_);
@@ -40,9 +50,10 @@ class Check {
     }
     for (std::size_t done = 0; const std::size_t index : order) {
       state_.budget.announce(fmt::format("checking property {} of {}", ++done, order.size()));
-      Verdict& verdict = report_.properties[sound[index] - properties_.data()];
+      Verdict& verdict = verdict_of(*sound[index]);
       verdict.reason = state_.stopped_by([&] { decide(*sound[index], verdict); }).value_or("");
     }
+    if (state_.budget.expired()) collect_ready(sound);
     return true;
   }
 
@@ -52,12 +63,26 @@ class Check {
   }
 
  private:
+  Verdict& verdict_of(const Property& property) { return report_.properties[&property - properties_.data()]; }
+
+  /// Time is up, but what other threads had found by then is given a moment to be replayed.
+  void collect_ready(const std::vector<const Property*>& properties) {
+    constexpr double grace = 0.2;
+    Budget spent = std::exchange(state_.budget, Budget(grace, state_.budget.memory_limit()));
+    for (const Property* property : properties) {
+      Verdict& verdict = verdict_of(*property);
+      if (verdict.result != Result::Unknown || !engine_->is_ready(*property)) continue;
+      if (!state_.stopped_by([&] { decide(*property, verdict); })) verdict.reason.clear();
+    }
+    state_.budget = std::move(spent);
+  }
+
   void decide(const Property& property, Verdict& verdict) {
     const auto chosen = state_.starting_from(property.process);
     Answer answer = property.question == Question::Alike ? compare(property, verdict)
                                                          : state_.engine().check(property, wants_witness_);
     if (answer.argument) {
-      verify(state_.system(), property, *answer.argument, state_.budget);
+      verify(state_.system(), property, answer, state_.budget);
       narrate(state_.system(), state_.sources, property, answer, verdict);
       if (!answer.holds && !property.slots.empty()) {
         const std::vector<patterns::Glimpse> run = glimpses_of(property, state_.system(), answer.argument->run);
@@ -71,6 +96,7 @@ class Check {
                         (property.question == Question::Branching && property.formula->modal == nullptr &&
                          state_.system().compassion.empty());
     }
+    verdict.engine = answer.engine;
     verdict.value = answer.value.value_or("");
     verdict.result = answer.value ? Result::Computed : answer.holds ? Result::Holds : Result::Fails;
     if (keep_) keep_(&verdict - report_.properties.data(), std::move(answer));
@@ -158,6 +184,8 @@ class Check {
   CheckReport& report_;
   std::vector<Property>& properties_;
   bool wants_witness_;
+  Method method_;
+  Engine* engine_ = nullptr;
   bool seen_fair_run_ = false;
   double start_ = state_.budget.elapsed();
 };
@@ -165,7 +193,7 @@ class Check {
 }  // namespace
 
 void Model::State::decide(std::vector<Property>& asked, CheckReport& report) {
-  Check(*this, asked, false, report, {}).run();
+  Check(*this, asked, {}, report, {}).run();
 }
 
 CheckReport Model::State::check(const Questions& questions, std::vector<Property>& asked,
@@ -178,7 +206,7 @@ CheckReport Model::State::check(const Questions& questions, std::vector<Property
   };
   if (is_timed()) {
     timed::check(*this, all, questions.witness, report);
-  } else if (Check check(*this, all, questions.witness, report, keep); check.run()) {
+  } else if (Check check(*this, all, questions, report, keep); check.run()) {
     check.look_at_model();
   }
   if (report.has_run) note_vacuity(all, report);

@@ -2,6 +2,7 @@
 
 #include "api/state.hpp"
 #include "base/files.hpp"
+#include "export/aiger.hpp"
 #include "export/graphs.hpp"
 #include "export/smv.hpp"
 #include "export/uppaal/uppaal.hpp"
@@ -32,6 +33,18 @@ std::string as_smv(Model::State& state, const Questions& questions) {
   return reading.with_properties(asked, added.empty() ? added : added + "\n");
 }
 
+std::string as_aiger(Model::State& state, const Questions& questions, bool binary) {
+  Engine& engine = state.engine();
+  Encoding& encoding = engine.encoding();
+  if (!engine.has_initial_state()) throw InputError({}, "the model has no initial state");
+  std::vector<Property> asked = state.properties(questions, true);
+  for (Property& property : asked) {
+    state.require_defined(property);
+    if (property.error) throw InputError(*property.error);
+  }
+  return export_aiger(encoding, asked, binary);
+}
+
 uppaal::Files for_uppaal(Model::State& state, const ExportOptions& options) {
   if (!state.is_timed()) throw InputError({}, "only a timed model can be written for UPPAAL");
   Reading& reading = *state.reading;
@@ -55,9 +68,10 @@ std::string Model::convert(const ExportOptions& options) {
     const std::string format = extension_of("model." + options.format);
     const bool is_graph = format == "aut" || format == "dot";
     const bool is_uppaal = format == "xml" || format == "q";
-    if (!is_graph && !is_uppaal && format != "smv" && format != "nusmv")
+    const bool is_circuit = format == "aig" || format == "aag";
+    if (!is_graph && !is_uppaal && !is_circuit && format != "smv" && format != "nusmv")
       throw InputError({}, fmt::format("cannot write the format `{}`", format),
-                       "name the file .smv, .xml, .q, .aut or .dot");
+                       "name the file .smv, .xml, .q, .aig, .aag, .aut or .dot");
     if (options.minimise && !is_graph) throw InputError({}, "only .aut and .dot can be minimised");
     if (!options.technique.empty() && !is_uppaal)
       throw InputError({}, "only an UPPAAL model is written by a technique");
@@ -65,6 +79,8 @@ std::string Model::convert(const ExportOptions& options) {
       Lts lts = state_->behaviour();
       if (options.minimise) lts = minimised(std::move(lts), options.weak, state_->budget);
       text = format == "aut" ? export_aut(lts.graph, lts.labels) : export_dot(lts.graph, lts.labels);
+    } else if (is_circuit) {
+      text = as_aiger(*state_, options.questions, format == "aig");
     } else if (is_uppaal) {
       const uppaal::Files files = for_uppaal(*state_, options);
       text = format == "xml" ? files.model : files.queries;

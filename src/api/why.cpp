@@ -27,7 +27,10 @@ void explain_properties(Model::State& state, const Questions& questions, const c
                         WhyReport& report) {
   std::vector<Property> asked;
   std::vector<std::optional<Answer>> answers;
-  CheckReport checked = state.check(questions, asked, &answers);
+  // Causes start from the whole tree of evidence, which only the diagrams give.
+  Questions by_diagrams = questions;
+  by_diagrams.engine = name_of(Method::Diagrams);
+  CheckReport checked = state.check(by_diagrams, asked, &answers);
   static_cast<Messages&>(report) = checked;
   for (Verdict& verdict : checked.properties)
     report.explanations.push_back({.verdict = std::move(verdict), .stopped = !checked.has_run});

@@ -26,7 +26,8 @@ Cones::Cone Cones::of(std::vector<Lit> roots) const {
     seen[lit.gate()] = true;
     const Circuit::Gate& gate = circuit_.gate(lit);
     roots.insert(roots.end(), gate.operands().begin(), gate.operands().end());
-    if (gate.kind != Circuit::Kind::Leaf || cone[bit_of(gate.label)]) continue;
+    // A monitor's bits are no part of the model.
+    if (gate.kind != Circuit::Kind::Leaf || bit_of(gate.label) >= cone.size() || cone[bit_of(gate.label)]) continue;
     cone[bit_of(gate.label)] = true;
     roots.insert(roots.end(), ties_[bit_of(gate.label)].begin(), ties_[bit_of(gate.label)].end());
   }

@@ -63,9 +63,10 @@ Engine::Group Engine::whole_model() {
   return group;
 }
 
-std::vector<std::size_t> Engine::plan(const std::vector<const Property*>& properties, Method /*method*/) {
+std::vector<std::size_t> Engine::plan(const std::vector<const Property*>& properties, Method method) {
   std::vector<std::size_t> order(properties.size());
   std::iota(order.begin(), order.end(), 0);
+  rest();
   if (system_.transitions) return order;
   std::vector<Group> own;
   for (const Property* property : properties) {
@@ -103,6 +104,11 @@ std::vector<std::size_t> Engine::plan(const std::vector<const Property*>& proper
     return std::tuple(groups_.size() - group_of_[properties[index]], properties[index]->question != Question::Invariant,
                       index);
   });
+  if (method == Method::Diagrams) return order;
+  std::vector<const Property*> planned;
+  for (const std::size_t index : order) planned.push_back(properties[index]);
+  portfolio_ = std::make_unique<portfolio::Portfolio>(*encoding_, *stepper_, *cones_, method, std::move(planned),
+                                                      [this] { release(); });
   return order;
 }
 
@@ -129,13 +135,27 @@ bool Engine::has_initial_state() {
   return *has_initial_state_;
 }
 
+void Engine::rest() { portfolio_.reset(); }
+
+bool Engine::is_ready(const Property& property) const { return portfolio_ && portfolio_->is_ready(property); }
+
+Answer Engine::check_by_diagrams(const Property& property, bool wants_witness) {
+  Answer answer = checker_for(groups_[group_of_.at(&property)]).check(property, wants_witness);
+  if (property.formula->modal != nullptr && (!answer.holds || wants_witness))
+    improve_modal_argument(*property.formula, answer, wants_witness);
+  answer.engine = name_of(Method::Diagrams);
+  return answer;
+}
+
 Answer Engine::check(const Property& property, bool wants_witness) {
   if (system_.transitions) return check_graph(property, wants_witness);
   if (has_initial_state()) {
-    Answer answer = checker_for(groups_[group_of_.at(&property)]).check(property, wants_witness);
-    if (property.formula->modal != nullptr && (!answer.holds || wants_witness))
-      improve_modal_argument(*property.formula, answer, wants_witness);
-    return answer;
+    // Only the diagrams can show why CTL holds.
+    if (!portfolio_ || (wants_witness && property.question == Question::Branching))
+      return check_by_diagrams(property, wants_witness);
+    Answer own;
+    std::optional<Answer> other = portfolio_->check(property, [&] { own = check_by_diagrams(property, false); });
+    return std::move(other ? *other : own);
   }
   if (property.question == Question::Least) return {.value = "infinity"};
   return property.question == Question::Most ? Answer{.value = "undefined"} : Answer{};
@@ -144,8 +164,12 @@ Answer Engine::check(const Property& property, bool wants_witness) {
 bool Engine::has_fair_run(bool compassion) {
   compassion &= !system_.compassion.empty();
   if (!has_initial_state() || system_.runs_may_end) return has_initial_state();
-  return (encoding_->machine().is_total() && encoding_->machine().justice.empty() && !compassion) ||
-         any_checker(true).has_fair_run(compassion);
+  if (encoding_->machine().is_total() && encoding_->machine().justice.empty() && !compassion) return true;
+  bool own = false;
+  const auto by_diagrams = [&] { own = any_checker(true).has_fair_run(compassion); };
+  if (!portfolio_) by_diagrams();
+  const std::optional<bool> other = portfolio_ ? portfolio_->has_fair_run(compassion, by_diagrams) : std::nullopt;
+  return other.value_or(own);
 }
 
 std::optional<Run> Engine::dead_end() {

@@ -190,13 +190,12 @@ void narrate(System& system, const Sources& sources, const Property& property, c
                                 .part = graph_of(system, *part)});
   }
 
-  if (system.transitions ||
-      (property.question != Property::Question::Linear && property.question != Property::Question::Invariant))
-    return;
   Formulas& f = system.formulas;
-  const Formula* ltl = property.question == Property::Question::Linear
-                           ? property.formula
-                           : f.negation(f.until(Quantifier::None, f.truth(), f.negation(property.formula)));
+  const Formula* ltl = property.question == Property::Question::Linear ? property.formula
+                       : property.question == Property::Question::Invariant
+                           ? f.negation(f.until(Quantifier::None, f.truth(), f.negation(property.formula)))
+                           : answer.as_ltl;
+  if (system.transitions || ltl == nullptr) return;
   for (const auto& [step, id] : to_blame(system, run, *ltl)) {
     const Moment& moment = run.moments[system.variables[id].is_input() ? step - 1 : step];
     if (step <= end) trace.steps[step].marks.push_back({id, shown_value(system, id, moment.values[id])});

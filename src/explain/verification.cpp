@@ -40,11 +40,15 @@ void verify_tree(const System& system, const Argument& argument, const Moment* r
 
 }  // namespace
 
-void verify(const System& system, const Property& property, const Argument& argument, Budget& budget) {
+void verify(const System& system, const Property& property, const Answer& answer, Budget& budget) {
   const bool linear = property.question == Property::Question::Linear;
+  const Argument& argument = *answer.argument;
   verify_tree(system, argument, nullptr, linear, budget);
-  if (linear && truth_on(system, argument.run, *property.formula) != false)
+  const Formula* ltl = linear ? property.formula : answer.as_ltl;
+  if (ltl != nullptr && truth_on(system, argument.run, *ltl) != false)
     require_none(Mismatch{0, "the formula is not false on it"});
+  if (answer.continuation)
+    verify_tree(system, {.run = *answer.continuation}, &argument.run.moments.back(), linear, budget);
 }
 
 void verify(const System& system, const Run& run, Budget& budget) { require_none(replay(system, run, budget)); }

@@ -9,7 +9,7 @@ namespace quia {
 
 /// Replays an engine's argument on the plain evaluator: each run, the fairness of each loop, each claim about an atom,
 /// and for LTL the formula itself. Throws std::logic_error if anything is amiss, since that is a fault in quia.
-void verify(const System& system, const Property& property, const Argument& argument, Budget& budget);
+void verify(const System& system, const Property& property, const Answer& answer, Budget& budget);
 void verify(const System& system, const Run& run, Budget& budget);
 
 }  // namespace quia

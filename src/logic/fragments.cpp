@@ -41,7 +41,43 @@ class Quantifying {
   HashMap<std::pair<const Formula*, bool>, const Formula*> done_;
 };
 
+/// Null if a quantifier ranges over only some paths, or the formula is modal.
+const Formula* without_quantifiers(Formulas& formulas, const Formula* ctl,
+                                   HashMap<const Formula*, const Formula*>& done) {
+  if (!ctl->is_temporal()) return ctl;
+  if (ctl->mode != nullptr || ctl->modal != nullptr || ctl->has_past) return nullptr;
+  return memoized(done, ctl, [&]() -> const Formula* {
+    const Formula* left = without_quantifiers(formulas, ctl->left, done);
+    const Formula* right = ctl->right != nullptr ? without_quantifiers(formulas, ctl->right, done) : left;
+    if (left == nullptr || right == nullptr) return nullptr;
+    const Connective connective = ctl->connective;
+    return formulas.written_at(connective == Connective::Not   ? formulas.negation(left)
+                               : connective == Connective::And ? formulas.both(left, right)
+                               : connective == Connective::Or
+                                   ? formulas.either(left, right)
+                                   : formulas.until(Quantifier::None, left, right, ctl->window),
+                               ctl->span);
+  });
+}
+
 }  // namespace
+
+const Formula* as_ltl(Formulas& formulas, const Formula& ctl) {
+  HashMap<const Formula*, const Formula*> done;
+  const Formula* ltl = without_quantifiers(formulas, &ctl, done);
+  const Formula* back = ltl != nullptr ? as_ctl(formulas, *ltl) : nullptr;
+  return back != nullptr && back->id == ctl.id ? ltl : nullptr;
+}
+
+const Formula* kept_for_ever(Formulas& formulas, const Formula& ltl) {
+  const Formula* core = &ltl;
+  bool negated = false;
+  for (; core->connective == Connective::Not; core = core->left) negated = !negated;
+  if (!negated || core->connective != Connective::Until || core->window != Window{} || !core->left->is_true() ||
+      core->right->is_temporal())
+    return nullptr;
+  return core->right->connective == Connective::Not ? core->right->left : formulas.negation(core->right);
+}
 
 const Formula* as_ctl(Formulas& formulas, const Formula& ltl) {
   return ltl.has_past ? nullptr : Quantifying(formulas)(ltl, false);

@@ -9,6 +9,12 @@ namespace quia {
 /// counterexamples are single paths. The atoms must speak of states alone.
 const Formula* as_ctl(Formulas& formulas, const Formula& ltl);
 
+/// The way back: a formula of LTL that as_ctl() takes to this one, or null.
+const Formula* as_ltl(Formulas& formulas, const Formula& ctl);
+
+/// The condition p, if the formula is `G p` and p has no temporal operator; otherwise null.
+const Formula* kept_for_ever(Formulas& formulas, const Formula& ltl);
+
 /// Whether every path that violates the LTL formula has a finite part that shows it (Sistla's syntactic test).
 bool is_safety(const Formula& ltl);
 

@@ -16,7 +16,10 @@ struct Monitor {
   Lit done = true_lit;
 };
 
-/// Accepts the runs that violate an LTL formula and meet the system's compassion constraints.
-Monitor violations_of(const Formula& ltl, Encoding& encoding);
+/// Accepts the runs that violate an LTL formula, and if asked meet the system's compassion constraints.
+Monitor violations_of(const Formula& ltl, Encoding& encoding, bool with_compassion = true);
+
+/// Of a formula with no temporal operator.
+Lit truth_of(const Formula& condition, Encoding& encoding);
 
 }  // namespace quia

@@ -11,7 +11,7 @@ class Tableau {
   explicit Tableau(Encoding& encoding)
       : encoding_(encoding), circuit_(encoding.circuit()), formulas_(encoding.system().formulas) {}
 
-  Monitor build(const Formula& ltl) {
+  Monitor build(const Formula& ltl, bool with_compassion) {
     obligation(&ltl, false);
     monitor_.initial.front() = ~monitor_.initial.front();
     while (!pending_.empty()) {
@@ -19,9 +19,15 @@ class Tableau {
       pending_.pop_back();
       monitor_.rules.push_back(define());
     }
-    for (const auto& [trigger, response] : encoding_.system().compassion)
-      add_compassion(trigger.condition, response.condition);
+    for (const auto& [trigger, response] : encoding_.system().compassion) {
+      if (with_compassion) add_compassion(trigger.condition, response.condition);
+    }
     return std::move(monitor_);
+  }
+
+  /// A condition on the present step under which the formula has this truth value.
+  Lit holds(const Formula* formula, bool wanted) {
+    return memoized(holds_, {formula->id, wanted}, [&] { return unfold(*formula, wanted); });
   }
 
  private:
@@ -33,11 +39,6 @@ class Tableau {
     monitor_.initial.push_back(bit.now ^ !initially);
     encoding_.budget().spend(64);
     return bit;
-  }
-
-  /// A condition on the present step under which the formula has this truth value.
-  Lit holds(const Formula* formula, bool wanted) {
-    return memoized(holds_, {formula->id, wanted}, [&] { return unfold(*formula, wanted); });
   }
 
   Lit unfold(const Formula& formula, bool wanted) {
@@ -106,6 +107,10 @@ class Tableau {
 
 }  // namespace
 
-Monitor violations_of(const Formula& ltl, Encoding& encoding) { return Tableau(encoding).build(ltl); }
+Monitor violations_of(const Formula& ltl, Encoding& encoding, bool with_compassion) {
+  return Tableau(encoding).build(ltl, with_compassion);
+}
+
+Lit truth_of(const Formula& condition, Encoding& encoding) { return Tableau(encoding).holds(&condition, true); }
 
 }  // namespace quia

@@ -208,7 +208,8 @@ Object verdict_object(const Verdict& verdict) {
   object.text("result", layout::result_name(verdict.result))
       .text_if_any("value", verdict.value)
       .text_if_any("reason", verdict.reason)
-      .text_if_any("story", verdict.story);
+      .text_if_any("story", verdict.story)
+      .text_if_any("engine", verdict.engine);
   if (verdict.trace) object.raw("trace", trace_json(*verdict.trace));
   return object.array_if_any("evidence", verdict.evidence, evidence_json);
 }

@@ -118,11 +118,12 @@ std::string layout::verdict_text(const Verdict& verdict, std::size_t number, std
       verdict.result == Result::Computed && !is_list ? verdict.value : layout::result_name(verdict.result), 7);
   const std::string written = on_one_line((verdict.name.empty() ? "" : verdict.name + ": ") + verdict.text);
   std::string text = fmt::format(
-      "{:>{}}  {}  {}{}\n", number, digits, inked(result, ink, style),
+      "{:>{}}  {}  {}{}{}\n", number, digits, inked(result, ink, style),
       style.full ? written : shortened(written, 2 * style.width),
       verdict.instance.empty()
           ? ""
-          : fmt::format("  ({} {})", verdict.kind == "pattern" ? "for" : "in", on_one_line(verdict.instance)));
+          : fmt::format("  ({} {})", verdict.kind == "pattern" ? "for" : "in", on_one_line(verdict.instance)),
+      verdict.engine.empty() || verdict.engine == "bdd" ? "" : fmt::format("  (by {})", verdict.engine));
   if (is_list) {
     for (const std::string& line : layout::paragraph(verdict.value, style.width * 4 / 5))
       text += indented(inked(line, ink, style) + "\n", digits + 11);

@@ -1,0 +1,201 @@
+#include "engine/portfolio/portfolio.hpp"
+
+#include "base/crew.hpp"
+#include "circuit/lanes.hpp"
+#include "model/run_truth.hpp"
+
+namespace quia::portfolio {
+namespace {
+
+constexpr Budget::Work head_start = 1 << 18;
+/// What the diagrams and the exact engines get to find a shorter witness than the first.
+constexpr Budget::Work polishing = 1 << 19;
+/// As much as all the other engines together.
+constexpr double diagrams_weight = 10;
+
+Answer answer_by(Method method) { return {.engine = std::string(name_of(method))}; }
+
+}  // namespace
+
+Portfolio::Portfolio(Encoding& encoding, Stepper& stepper, const Cones& cones, Method method,
+                     std::vector<const Property*> planned, std::function<void()> free_diagrams)
+    : encoding_(encoding),
+      stepper_(stepper),
+      cones_(cones),
+      budget_(encoding.budget()),
+      method_(method),
+      planned_(std::move(planned)),
+      free_diagrams_(std::move(free_diagrams)),
+      relay_(budget_.threads > 0 ? budget_.threads : available_cores()) {}
+
+Portfolio::~Portfolio() { budget_.pause = nullptr; }
+
+/// The head start grows with the work done, since what the diagrams learn serves the later properties too.
+bool Portfolio::wins_alone(const Job& by_diagrams) {
+  diagrams_failure_ = nullptr;
+  return method_ == Method::All && budget_.attempt(head_start + (budget_.work() - first_work_) / 8, by_diagrams);
+}
+
+std::unique_ptr<Portfolio::Heat> Portfolio::start(Product product) {
+  if (!seat_) {
+    seat_.emplace(relay_, diagrams_weight);
+    budget_.pause = [this, before = budget_.work()] {
+      seat_->pause(budget_.work() - std::min(before, budget_.work()));
+    };
+  }
+  return std::make_unique<Heat>(std::move(product), method_, relay_, budget_);
+}
+
+/// The properties before the first are done with.
+void Portfolio::start_conditions(const Property& first) {
+  if (goals_) return;
+  HashMap<const Property*, std::size_t> goals;
+  std::vector<Violation> violations;
+  for (auto each = std::ranges::find(planned_, &first); each != planned_.end(); ++each) {
+    const std::optional<Violation> violation = violation_of(**each, encoding_.system());
+    if (!violation || violation->condition == nullptr) continue;
+    goals[*each] = violations.size();
+    violations.push_back(*violation);
+  }
+  if (!violations.empty()) conditions_ = start(product_for_conditions(encoding_, cones_, violations));
+  goals_ = std::move(goals);
+}
+
+bool Portfolio::is_ready(const Property& property) const {
+  return goals_ && goals_->contains(&property) && conditions_->race.board().is_decided(goals_->at(&property));
+}
+
+/// It ends only if the diagrams finish, or by an exception.
+void Portfolio::run_or_wait(const Board& board, const Job& by_diagrams) {
+  if (board.is_deserted() && diagrams_failure_) std::rethrow_exception(diagrams_failure_);
+  if (board.is_deserted()) return by_diagrams();
+  if (method_ == Method::All && !diagrams_failure_) {
+    try {
+      return by_diagrams();
+    } catch (const LimitReached&) {
+      budget_.require_time();
+      diagrams_failure_ = std::current_exception();
+      free_diagrams_();
+    }
+  }
+  for (;; budget_.check()) {
+    if (!seat_->pass()) std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+std::optional<Board::Finding> Portfolio::await(Heat& heat, std::size_t goal, const Job& by_diagrams) {
+  Board& board = heat.race.board();
+  for (bool polished = method_ != Method::All;;) {
+    const std::atomic<bool>& news = board.watch(goal);
+    const Board::Finding finding = board.read(goal);
+    if (finding.is_final() || (finding.is_decided() && (polished || diagrams_failure_))) return finding;
+    bool finished = false;
+    const auto compete = [&] { finished = budget_.attempt_unless(news, [&] { run_or_wait(board, by_diagrams); }); };
+    if (finding.is_decided()) {
+      polished = true;
+      budget_.attempt(polishing + (budget_.work() - first_work_) / 4, compete);
+    } else {
+      compete();
+    }
+    if (finished) return std::nullopt;
+  }
+}
+
+std::optional<Answer> Portfolio::check(const Property& property, const Job& by_diagrams) {
+  // However this ends, the engines need not go on with the property.
+  const std::shared_ptr<void> done(nullptr, [&](void*) {
+    if (goals_ && goals_->contains(&property)) conditions_->race.board().drop(goals_->at(&property));
+  });
+  if (!is_ready(property) && wins_alone(by_diagrams)) return std::nullopt;
+  start_conditions(property);
+  const std::optional<Violation> violation = violation_of(property, encoding_.system());
+  if (!violation) {
+    by_diagrams();
+    return std::nullopt;
+  }
+  std::optional<Answer> answer = decide(property, *violation, by_diagrams);
+  if (!answer || !answer->argument) return answer;
+  answer->holds = false;
+  Argument& argument = *answer->argument;
+  const std::size_t whole = argument.run.moments.size();
+  if (violation->ltl != nullptr) shorten_violation(encoding_.system(), argument.run, *violation->ltl);
+  if (answer->continuation && argument.run.moments.size() < whole) {
+    answer->continuation->moments.insert(answer->continuation->moments.begin(), argument.run.moments.back());
+    ++*answer->continuation->loop;
+  }
+  if (property.question == Property::Question::Branching) answer->as_ltl = violation->ltl;
+  if (const std::size_t last = argument.run.moments.size() - (violation->on_steps ? 2 : 1);
+      violation->condition != nullptr && !argument.run.loop && (violation->ltl == nullptr || !violation->on_steps))
+    argument.claims.push_back({violation->condition, false, last, last});
+  return answer;
+}
+
+/// A finite path refutes CTL or LTL only if some fair run goes on from it. If the one found has none, the whole lasso
+/// is sought.
+std::optional<Answer> Portfolio::decide(const Property& property, const Violation& violation, const Job& by_diagrams) {
+  if (!violation.finite) return by_lasso(violation, by_diagrams);
+  const bool shared = violation.condition != nullptr;
+  std::unique_ptr<Heat> own = shared ? nullptr : start(product_for_prefix(encoding_, cones_, *violation.ltl));
+  Heat& heat = shared ? *conditions_ : *own;
+  const std::size_t goal = shared ? goals_->at(&property) : 0;
+  const std::optional<Board::Finding> finding = await(heat, goal, by_diagrams);
+  if (!finding) return std::nullopt;
+  heat.race.board().drop(goal);
+  Answer answer = answer_by(finding->by);
+  if (!finding->witness) return answer;
+
+  const auto [run, frames] = replayed(heat.product, goal, *finding->witness, violation.on_steps);
+  answer.argument = {.run = run, .shortest = finding->is_shortest()};
+  if (!must_go_on(violation, encoding_)) return answer;
+  const Formula& never = *encoding_.system().formulas.atom(false_expr);
+  own = start(product_for_lasso(encoding_, cones_, never, violation.with_compassion, &frames.back()));
+  const std::optional<Board::Finding> rest = await(*own, 0, by_diagrams);
+  if (!rest) return std::nullopt;
+  if (rest->witness) {
+    answer.continuation = replayed(own->product, 0, *rest->witness, true, &frames.back()).run;
+    return answer;
+  }
+  own.reset();
+  return by_lasso(violation, by_diagrams);
+}
+
+std::optional<Answer> Portfolio::by_lasso(const Violation& violation, const Job& by_diagrams) {
+  const std::unique_ptr<Heat> heat =
+      start(product_for_lasso(encoding_, cones_, *violation.ltl, violation.with_compassion));
+  const std::optional<Board::Finding> finding = await(*heat, 0, by_diagrams);
+  if (!finding) return std::nullopt;
+  Answer answer = answer_by(finding->by);
+  if (finding->witness) answer.argument = {.run = replayed(heat->product, 0, *finding->witness, true).run};
+  return answer;
+}
+
+std::optional<bool> Portfolio::has_fair_run(bool compassion, const Job& by_diagrams) {
+  if (wins_alone(by_diagrams)) return std::nullopt;
+  const Formula& never = *encoding_.system().formulas.atom(false_expr);
+  const std::unique_ptr<Heat> heat = start(product_for_lasso(encoding_, cones_, never, compassion));
+  const std::optional<Board::Finding> finding = await(*heat, 0, by_diagrams);
+  return finding ? std::optional(finding->witness != nullptr) : std::nullopt;
+}
+
+/// The witness runs on the netlist as it was before any pass, which gives the values of the model's bits.
+Completion Portfolio::replayed(const Product& product, std::size_t goal, const Witness& witness, bool with_last_step,
+                               const Frame* first) {
+  const Netlist& netlist = product.netlist;
+  Lanes lanes(netlist, budget_);
+  Sketch sketch{.bits = product.bits, .loop = witness.loop, .always = product.always};
+  for (std::size_t moment = 0; moment < witness.inputs.size() + (with_last_step ? 1 : 0); ++moment) {
+    lanes.set_inputs(witness.inputs[std::min(moment, witness.inputs.size() - 1)]);
+    lanes.evaluate();
+    Sketch::Point& point = sketch.points.emplace_back();
+    for (const Lit value : product.values) point.values.push_back(lanes[value] != 0);
+    point.stuck = lanes[product.stuck] != 0;
+    for (std::size_t index = 0; moment >= witness.loop && index < netlist.justice.size(); ++index) {
+      if (lanes[netlist.justice[index]] != 0) point.duty = encoding_.circuit().both(point.duty, product.duties[index]);
+    }
+    if (!witness.loop && moment + 1 == witness.inputs.size()) point.duty = product.duties[goal];
+    lanes.advance();
+  }
+  return complete(sketch, encoding_, stepper_, first);
+}
+
+}  // namespace quia::portfolio
