@@ -230,6 +230,11 @@ TEST(RandomRules, LtlAndConversionToSmv) {
     ASSERT_THAT(letters(report), testing::StartsWith(wanted)) << testing::PrintToString(questions.texts);
     ASSERT_EQ(letters(Model::from_text("m.smv", model.convert({"smv", questions})).check()), letters(report))
         << model.convert({"smv", questions});
+    for (const char* engine : {"ic3", "k-liveness", "explicit"}) {
+      Questions chosen = questions;
+      chosen.engine = engine;
+      ASSERT_EQ(letters(model.check(chosen)), letters(report)) << engine << testing::PrintToString(questions.texts);
+    }
     const Scratch folder;
     if (letters(report).find('F') == std::string::npos) continue;
     ASSERT_EQ(model.replay(load_traces(folder.write("all.json", to_json(report)))).status(), Status::Fine);

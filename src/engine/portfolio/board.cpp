@@ -46,7 +46,8 @@ bool Board::is_decided(std::size_t goal) const {
 
 void Board::announce(std::size_t goal) {
   ++version_;
-  if (goal == watched_) news_ = true;
+  const auto is_closed = [](const Finding& finding) { return finding.dropped || finding.is_decided(); };
+  if (watched_ == all_goals ? std::ranges::all_of(findings_, is_closed) : goal == watched_) news_ = true;
 }
 
 void Board::prove(std::size_t goal, Method by) {

@@ -25,6 +25,9 @@ class Board {
     [[nodiscard]] bool is_final() const { return is_decided() && (!witness || witness->loop || is_shortest()); }
   };
 
+  /// To watch this is to wait until no goal is open.
+  static constexpr std::size_t all_goals = SIZE_MAX;
+
   explicit Board(std::size_t goals) : findings_(goals) {}
 
   /// Throws what an engine has thrown.

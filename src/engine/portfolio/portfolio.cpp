@@ -36,14 +36,16 @@ bool Portfolio::wins_alone(const Job& by_diagrams) {
   return method_ == Method::All && budget_.attempt(head_start + (budget_.work() - first_work_) / 8, by_diagrams);
 }
 
-std::unique_ptr<Portfolio::Heat> Portfolio::start(Product product) {
+/// An engine that may never end is kept from the questions that the user did not ask.
+std::unique_ptr<Portfolio::Heat> Portfolio::start(Product product, bool asked) {
   if (!seat_) {
     seat_.emplace(relay_, diagrams_weight);
     budget_.pause = [this, before = budget_.work()] {
       seat_->pause(budget_.work() - std::min(before, budget_.work()));
     };
   }
-  return std::make_unique<Heat>(std::move(product), method_, relay_, budget_);
+  const bool may_not_end = method_ == Method::Bmc || method_ == Method::Induction;
+  return std::make_unique<Heat>(std::move(product), may_not_end && !asked ? Method::Ic3 : method_, relay_, budget_);
 }
 
 /// The properties before the first are done with.
@@ -85,20 +87,25 @@ void Portfolio::run_or_wait(const Board& board, const Job& by_diagrams) {
 
 std::optional<Board::Finding> Portfolio::await(Heat& heat, std::size_t goal, const Job& by_diagrams) {
   Board& board = heat.race.board();
-  for (bool polished = method_ != Method::All;;) {
+  bool finished = false;
+  const auto compete = [&](const std::atomic<bool>& news) {
+    finished = budget_.attempt_unless(news, [&] { run_or_wait(board, by_diagrams); });
+  };
+  const bool was_decided = board.is_decided(goal);
+  for (;;) {
     const std::atomic<bool>& news = board.watch(goal);
-    const Board::Finding finding = board.read(goal);
-    if (finding.is_final() || (finding.is_decided() && (polished || diagrams_failure_))) return finding;
-    bool finished = false;
-    const auto compete = [&] { finished = budget_.attempt_unless(news, [&] { run_or_wait(board, by_diagrams); }); };
-    if (finding.is_decided()) {
-      polished = true;
-      budget_.attempt(polishing + (budget_.work() - first_work_) / 4, compete);
-    } else {
-      compete();
-    }
+    if (board.read(goal).is_decided()) break;
+    compete(news);
     if (finished) return std::nullopt;
   }
+  if (method_ != Method::All || diagrams_failure_) return board.read(goal);
+  // While other goals are open the diagrams go on, or else they would lose their work at each goal that falls.
+  const Budget::Work spent = budget_.work() - first_work_;
+  if (const std::atomic<bool>& news = board.watch(Board::all_goals); !was_decided && !board.open_goals().empty())
+    budget_.attempt(polishing + 2 * spent, [&] { compete(news); });
+  if (const std::atomic<bool>& news = board.watch(goal); !finished && !board.read(goal).is_final())
+    budget_.attempt(polishing + spent / 4, [&] { compete(news); });
+  return finished ? std::nullopt : std::optional(board.read(goal));
 }
 
 std::optional<Answer> Portfolio::check(const Property& property, const Job& by_diagrams) {
@@ -148,7 +155,7 @@ std::optional<Answer> Portfolio::decide(const Property& property, const Violatio
   answer.argument = {.run = run, .shortest = finding->is_shortest()};
   if (!must_go_on(violation, encoding_)) return answer;
   const Formula& never = *encoding_.system().formulas.atom(false_expr);
-  own = start(product_for_lasso(encoding_, cones_, never, violation.with_compassion, &frames.back()));
+  own = start(product_for_lasso(encoding_, cones_, never, violation.with_compassion, &frames.back()), false);
   const std::optional<Board::Finding> rest = await(*own, 0, by_diagrams);
   if (!rest) return std::nullopt;
   if (rest->witness) {
@@ -172,7 +179,7 @@ std::optional<Answer> Portfolio::by_lasso(const Violation& violation, const Job&
 std::optional<bool> Portfolio::has_fair_run(bool compassion, const Job& by_diagrams) {
   if (wins_alone(by_diagrams)) return std::nullopt;
   const Formula& never = *encoding_.system().formulas.atom(false_expr);
-  const std::unique_ptr<Heat> heat = start(product_for_lasso(encoding_, cones_, never, compassion));
+  const std::unique_ptr<Heat> heat = start(product_for_lasso(encoding_, cones_, never, compassion), false);
   const std::optional<Board::Finding> finding = await(*heat, 0, by_diagrams);
   return finding ? std::optional(finding->witness != nullptr) : std::nullopt;
 }

@@ -35,7 +35,7 @@ class Portfolio {
   using Job = std::function<void()>;
 
   bool wins_alone(const Job& by_diagrams);
-  std::unique_ptr<Heat> start(Product product);
+  std::unique_ptr<Heat> start(Product product, bool asked = true);
   void start_conditions(const Property& first);
   std::optional<Board::Finding> await(Heat& heat, std::size_t goal, const Job& by_diagrams);
   void run_or_wait(const Board& board, const Job& by_diagrams);
