@@ -10,3 +10,6 @@ target_link_libraries(baseline PRIVATE quia_read quia_engine fmt::fmt ${BUDDY_LI
 
 add_executable(absence absence.cpp)
 target_link_libraries(absence PRIVATE quia fmt::fmt)
+
+add_executable(invariants invariants.cpp)
+target_link_libraries(invariants PRIVATE quia CLI11::CLI11 fmt::fmt)

@@ -62,9 +62,7 @@ Case case_for(const fs::path& folder, const nlohmann::json& row) {
   return result;
 }
 
-std::string cells(const Measure& run) {
-  return fmt::format("{}{:.3f} | {}", run.finished ? "" : "over ", run.seconds, run.megabytes);
-}
+std::string cells(const Measure& run) { return fmt::format("{} | {}", seconds_text(run), run.megabytes); }
 
 int compare(int argc, char** argv) {
   std::string quia;
@@ -108,10 +106,5 @@ int compare(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  try {
-    return compare(argc, argv);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "error: %s\n", error.what());
-    return EXIT_FAILURE;
-  }
+  return reporting_errors([&] { return compare(argc, argv); });
 }

@@ -41,3 +41,17 @@ inline Measure measure(Words words, unsigned cap, int worst_status) {
     throw std::runtime_error(fmt::format("{} failed on {}", words.front(), words.back()));
   return {finished ? taken.count() : cap, usage.ru_maxrss / 1024, finished};
 }
+
+inline std::string seconds_text(const Measure& run) {
+  return fmt::format("{}{:.3f}", run.finished ? "" : "over ", run.seconds);
+}
+
+template <class Main>
+int reporting_errors(const Main& run) {
+  try {
+    return run();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return EXIT_FAILURE;
+  }
+}

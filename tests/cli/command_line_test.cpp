@@ -18,10 +18,11 @@ class CommandLine : public testing::Test {
     folder.write("m.smv",
                  "#define N 3\nMODULE main VAR x : 0..N; ASSIGN init(x) := 0; next(x) := x < N ? {x, x + 1} : "
                  "0;\nINVARSPEC NAME low := x < 2\nSPEC EF x = N\n");
-    // No engine can finish the second property: it asks for the factors of a 128-bit number.
+    // No engine can finish the second property or the third: they ask for the factors of a 128-bit number.
     folder.write("hard.smv",
                  "MODULE main VAR b : boolean; x : word[64]; y : word[64]; INVARSPEC b\n"
-                 "INVARSPEC extend(x, 64) * extend(y, 64) != 0ud128_170141183460469231731687303715884105727\n");
+                 "INVARSPEC extend(x, 64) * extend(y, 64) != 0ud128_170141183460469231731687303715884105727\n"
+                 "SPEC EG extend(x, 64) * extend(y, 64) != 0ud128_170141183460469231731687303715884105727\n");
   }
   [[nodiscard]] Finished run(const std::string& command) const { return shell(command, folder); }
   [[nodiscard]] nlohmann::json json(const std::string& command) const {
@@ -68,9 +69,10 @@ TEST_F(CommandLine, SavedTracesReplay) {
 }
 
 TEST_F(CommandLine, LimitsKeepTheVerdictsFound) {
-  for (const auto& [command, reason] : {std::pair("quia check hard.smv --timeout 1", "time limit"),
-                                        {"quia check hard.smv --memory " MEMORY_LIMIT " --timeout 600", "memory limit"},
-                                        {"timeout --preserve-status -s INT 2 quia check hard.smv", "interrupted"}}) {
+  for (const auto& [command, reason] :
+       {std::pair("quia check hard.smv --timeout 1", "time limit"),
+        {"quia check hard.smv -n 1 -n 3 --memory " MEMORY_LIMIT " --timeout 600", "memory limit"},
+        {"timeout --preserve-status -s INT 2 quia check hard.smv", "interrupted"}}) {
     const auto properties = json(command)["properties"];
     EXPECT_EQ(properties[0]["result"], "fails") << command;
     EXPECT_EQ(properties[1]["result"], "unknown") << command;
