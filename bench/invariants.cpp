@@ -54,7 +54,7 @@ int compare(int argc, char** argv) {
     const Words numbers = invariants_of(model);
     if (numbers.empty()) continue;
     quia::save_text(model.convert({"aig", {.stored = numbers}}), circuit);
-    const std::string script = fmt::format("read {}; pdr -q{}", circuit.string(), numbers.size() > 1 ? " -a" : "");
+    const std::string script = fmt::format("read {}; pdr{}", circuit.string(), numbers.size() > 1 ? " -a" : "");
     const Measure theirs = measure({peer, "-c", script}, cap, 0);
     fmt::print("| {} | {} | {}", fs::relative(file, corpus).string(), numbers.size(), seconds_text(theirs));
     Words words{quia, "check", "--json", file};

@@ -15,7 +15,7 @@ Netlist twins(Dice& dice, bool faulty) {
   for (int count = 0; count < 3; ++count) signals[1].push_back(signals[0].emplace_back(netlist.add_input()));
   for (int count = 0; count < 12; ++count) signals[count % 2].push_back(netlist.add_latch().now);
   const auto pick = [&] {
-    const std::size_t index = dice.below(signals[0].size());
+    const std::size_t index = dice.below(signals[1].size());
     const bool flip = dice.one_in(2);
     return std::pair(signals[0][index] ^ flip, signals[1][index] ^ flip);
   };

@@ -70,9 +70,11 @@ TEST(Aiger, AbcAgreesOnInvariants) {
         std::vector<std::string>(std::istream_iterator<std::string>(header), {})[3] == "0")
       continue;
     wanted += letters(model.check(questions));
-    commands += fmt::format("read {}; pdr -q\n", folder.write(fmt::format("{}.aig", seed), circuit));
+    folder.write(fmt::format("{}.aig", seed), circuit);
+    commands += fmt::format("read {}.aig; pdr\n", seed);
   }
-  std::istringstream lines(shell("berkeley-abc -f " + folder.write("script", commands), folder).out);
+  folder.write("script", commands);
+  std::istringstream lines(shell("berkeley-abc -f script", folder).out);
   std::string found;
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("Property proved")) found += 'T';

@@ -25,7 +25,7 @@ class Search {
       if (moments_ < 1024 || moments_ % 1024 == 0) rule_out(moments_);
     }
     if (netlist_.seeks_cycle() && finds_cycle()) return;
-    for (const std::size_t goal : goals_) task_.prove(goal);
+    for (const std::size_t goal : task_.board.open_goals(true)) task_.prove(goal);
   }
 
  private:
