@@ -1,17 +1,30 @@
+#include "api/states.hpp"
+
 #include "api/timed.hpp"
-#include "explain/component_graph.hpp"
+#include "engine/symbolic/checker.hpp"
 #include "explain/sets.hpp"
 
 namespace quia {
 namespace {
 
-void require_ctl(Property& property) {
-  if (property.error || property.question == Property::Question::Branching) return;
-  property.error = {property.span, "only a formula of CTL or the mu-calculus stands for a set of states",
-                    "put A or E before each temporal operator"};
+ComponentGraph components_after(const SetOptions& options, Model::State& state) {
+  Engine& engine = state.engine();
+  fixpoint::Ctl<symbolic::Space>& ctl = engine.explored().ctl();
+  Partition partition(ctl.space());
+  for (const Cut& cut : options.cuts) partition.apply(cut, ctl, set_reader(state, "<split>"));
+  return component_graph(partition, ctl.space(), variables_named(options.over, engine.encoding()));
 }
 
 }  // namespace
+
+ReadSet set_reader(Model::State& state, const char* origin) {
+  return [&state, origin](const std::string& text) {
+    Property property = state.sound_property(text, origin);
+    require_set(property);
+    if (property.error) throw InputError(*property.error);
+    return property.formula;
+  };
+}
 
 StatesReport Model::states(const Questions& questions, const SetOptions& options) {
   StatesReport report{{{}, warnings()}};
@@ -20,7 +33,7 @@ StatesReport Model::states(const Questions& questions, const SetOptions& options
     if (state_->is_timed()) return timed::count(*state_, questions, options, report);
     std::vector<Property> formulas = state_->properties(questions, false);
     for (Property& formula : formulas) {
-      require_ctl(formula);
+      require_set(formula);
       report.sets.push_back(
           {std::string(state_->sources.text(formula.span)) +
            (formula.requirement && !formula.instance.empty() ? " (for " + formula.instance + ")" : "")});
@@ -40,15 +53,9 @@ StatesReport Model::states(const Questions& questions, const SetOptions& options
       if (formulas[i].error) report.errors.push_back(state_->located(*formulas[i].error));
     }
     if (options.attractors) attempt("finding attractors", [&] { census->find_attractors(report); });
-    const auto read = [&](const std::string& text) {
-      Property property = state_->sound_property(text, "<split>");
-      require_ctl(property);
-      if (property.error) throw InputError(*property.error);
-      return property.formula;
-    };
     state_->add_new_warnings(report);
     if (!options.cuts.empty())
-      attempt("splitting components", [&] { report.components = component_graph(state_->engine(), options, read); });
+      attempt("splitting components", [&] { report.components = components_after(options, *state_); });
   });
   return report;
 }

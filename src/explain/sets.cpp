@@ -8,7 +8,7 @@
 #include "engine/symbolic/checker.hpp"
 #include "engine/symbolic/description.hpp"
 #include "explain/narration.hpp"
-#include "explain/traces.hpp"
+#include "explain/state_table.hpp"
 
 namespace quia {
 namespace {
@@ -124,46 +124,9 @@ class Describing : public Counting<symbolic::Space> {
     return state_set_of(system_, symbolic::describe(space, states, over_, options_.thorough ? 64 : 6));
   }
 
-  /// In the order of the variables' declarations and values.
   StateTable listed(const Bdd& states) {
-    symbolic::Space& space = ctl().space();
-    const Encoding& encoding = engine_.encoding();
-    std::vector<VariableId> columns = over_;
-    for (VariableId id = 0; id < system_.variables.size() && over_.empty(); ++id) {
-      if (!system_.variables[id].is_input()) columns.push_back(id);
-    }
-    StateTable table;
-    const std::vector<Signal> signals = signals_of(system_);
-    for (const VariableId id : columns) table.signals.push_back(signals[id]);
-    std::vector<BitId> bits = encoding.machine().state;
-    std::erase_if(
-        bits, [&](BitId id) { return !over_.empty() && std::ranges::count(over_, encoding.bits()[id].variable) == 0; });
-    std::ranges::sort(bits, {}, [&](BitId id) {
-      return std::pair(std::ranges::find(columns, encoding.bits()[id].variable), ~encoding.bits()[id].weight);
-    });
-
-    Frame frame(encoding.bits().size());
-    dd::Manager& manager = space.diagrams().manager();
-    const std::function<void(const Bdd&, std::size_t)> visit = [&](const Bdd& rest, std::size_t depth) {
-      if (rest.empty() || !table.complete) return;
-      if (depth == bits.size()) return add_row(table, columns, frame);
-      const Bdd bit = manager.literal({space.diagrams().variable(bits[depth])});
-      for (const bool value : {false, true}) {
-        frame[bits[depth]] = value;
-        visit(manager.and_exists(rest, value ? bit : ~bit, bit), depth + 1);
-      }
-    };
-    visit(symbolic::projection(space, states, over_), 0);
-    return table;
-  }
-
-  void add_row(StateTable& table, const std::vector<VariableId>& columns, const Frame& frame) {
-    table.complete = table.rows.size() < options_.rows;
-    if (!table.complete) return;
-    budget_.spend(system_.variables.size());
-    const Moment moment = engine_.stepper().decode(frame);
-    std::vector<Value>& row = table.rows.emplace_back();
-    for (const VariableId id : columns) row.push_back(shown_value(system_, id, moment.values[id]));
+    std::vector<std::uint32_t> start;
+    return table_of(engine_, ctl().space(), states, over_, options_.rows, start);
   }
 
   Engine& engine_;
@@ -181,6 +144,19 @@ std::unique_ptr<Census> Census::make(Engine& engine, const SetOptions& options) 
     throw InputError({}, options.enumerate ? "the explicit engine gives counts alone"
                                            : "the states of a graph can be counted, but not listed or split");
   return std::make_unique<Enumerating>(engine);
+}
+
+StateSet described_briefly(const symbolic::Space& space, const Bdd& states, const std::vector<VariableId>& over) {
+  constexpr Budget::Work describing = 1 << 21;
+  Description description{.exact = false, .count = space.count(states)};
+  space.budget().attempt(describing, [&] { description = symbolic::describe(space, states, over); });
+  return state_set_of(space.diagrams().encoding().system(), description);
+}
+
+void require_set(Property& property) {
+  if (property.error || property.question == Property::Question::Branching) return;
+  property.error = {property.span, "only a formula of CTL or the mu-calculus stands for a set of states",
+                    "put A or E before each temporal operator"};
 }
 
 std::vector<VariableId> variables_named(const std::vector<std::string>& names, const Encoding& encoding) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "engine/symbolic/space.hpp"
 #include "quia/model.hpp"
 
 namespace quia {
@@ -17,6 +18,12 @@ class Census {
   virtual void select(const Formula& ctl, StatesReport::Selection& selection) = 0;
   virtual void find_attractors(StatesReport& report) = 0;
 };
+
+/// With a bounded effort. If that is not enough, the description is not exact.
+StateSet described_briefly(const symbolic::Space& space, const dd::Bdd& states, const std::vector<VariableId>& over);
+
+/// Leaves an error in the property, unless it stands for a set of states.
+void require_set(Property& property);
 
 /// The variables with these names; an array or an instance stands for all that it holds. Throws InputError.
 std::vector<VariableId> variables_named(const std::vector<std::string>& names, const Encoding& encoding);
