@@ -11,4 +11,7 @@ function(quia_layer name)
   list(TRANSFORM layer_USES PREPEND quia_)
   target_include_directories(quia_${name} PUBLIC ${root})
   target_link_libraries(quia_${name} PUBLIC ${layer_USES} PRIVATE fmt::fmt ${layer_LINKS})
+  # For the installed library, which is all the layers in one.
+  set_property(GLOBAL APPEND PROPERTY QUIA_LAYERS quia_${name})
+  set_property(GLOBAL APPEND PROPERTY QUIA_LINKS fmt::fmt ${layer_LINKS})
 endfunction()

@@ -1,3 +1,4 @@
+set(CMAKE_INSTALL_MESSAGE NEVER)
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 CONFIG REQUIRED)
 
@@ -11,3 +12,21 @@ target_link_options(quia_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-
 # This component is what a wheel holds, and what the tests import.
 install(TARGETS quia_python LIBRARY DESTINATION quia COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY quia DESTINATION . COMPONENT python EXCLUDE_FROM_ALL PATTERN __pycache__ EXCLUDE)
+quia_install_notices(quia/licences COMPONENT python EXCLUDE_FROM_ALL)
+
+if(QUIA_TESTS)
+  set(site ${CMAKE_CURRENT_BINARY_DIR}/site)
+  add_custom_target(quia_python_site
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${site}
+    COMMAND ${CMAKE_COMMAND} -DCMAKE_INSTALL_PREFIX=${site} -DCOMPONENT=python -P cmake_install.cmake
+    DEPENDS quia_python
+    VERBATIM)
+
+  add_executable(python_overhead EXCLUDE_FROM_ALL ../bench/python_overhead.cpp)
+  target_link_libraries(python_overhead PRIVATE quia)
+  add_custom_target(bench_python
+    COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${site} ${Python_EXECUTABLE} bench/python_overhead.py $<TARGET_FILE:python_overhead>
+    DEPENDS quia_python_site python_overhead
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    USES_TERMINAL VERBATIM)
+endif()

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from . import _core
+from .errors import Error, Stopped
 
 T = TypeVar("T")
 Names = str | Iterable[str]
@@ -79,4 +80,8 @@ class Session:
                     session._call = call
                 return job()
 
-        return interruptibly(in_turn, call)
+        try:
+            return interruptibly(in_turn, call)
+        except (Error, Stopped) as failure:
+            # The way through the threads says nothing about the user's input.
+            raise failure.with_traceback(None) from None
