@@ -21,6 +21,13 @@ def counter(top: int) -> str:
     return f"MODULE main VAR x: 0..{top}; ASSIGN init(x) := 0; next(x) := x < {top} ? x + 1 : 0;\nINVARSPEC x < {top}\n"
 
 
+def blinkers(bits: int) -> str:
+    """Its counterexample is wide: each of its steps changes every bit."""
+    lines = ["MODULE main VAR n: 0..500; ASSIGN init(n) := 0; next(n) := n < 500 ? n + 1 : n;"]
+    lines += [f"VAR b{i}: boolean; ASSIGN init(b{i}) := FALSE; next(b{i}) := !b{i};" for i in range(bits)]
+    return "\n".join([*lines, "INVARSPEC n < 500"])
+
+
 def ring(species: int) -> str:
     """Each species, when present, brings on the next and drives out a distant one."""
     lines = ["species:", *(f"  S{i}{'+' if i == 0 else '-'}: species" for i in range(species)), "rules:"]
@@ -56,6 +63,7 @@ def main() -> None:
             (generated("fischer-7.xta", fischer), ["A[] not deadlock"]),
             (generated("ring-36.rr", ring(36)), ["AG EF S0+", "AG (S1+ -> AF S2+)"]),
             (generated("counter-20000.smv", counter(20_000)), []),
+            (generated("blinkers-200.smv", blinkers(200)), []),
         ]
         print("| model | library, ms | Python, ms | more, ms | more, % |\n| --- | ---: | ---: | ---: | ---: |")
         for path, properties in cases:

@@ -27,7 +27,8 @@ concept Optional = requires(T maybe) {
 template <class T>
 concept Pair = requires(T pair) {
   pair.second;
-};
+}
+|| std::same_as<T, Step::Setting>;
 
 /// Bytes that are not UTF-8 become U+FFFD, as in the JSON.
 py::str text_object(std::string_view text);
@@ -77,7 +78,8 @@ py::object to_python(const T& value) {
   } else if constexpr (Optional<T>) {
     return value ? to_python(*value) : py::none();
   } else if constexpr (Pair<T>) {
-    return py::make_tuple(to_python(value.first), to_python(value.second));
+    const auto& [first, second] = value;
+    return py::make_tuple(to_python(first), to_python(second));
   } else if constexpr (Sequence<T>) {
     py::tuple items(value.size());
     for (std::size_t place = 0; place < value.size(); ++place) items[place] = to_python(value[place]);
@@ -118,8 +120,9 @@ void from_python(py::handle source, T& value, py::handle field) {
   } else if constexpr (Optional<T>) {
     if (!source.is_none()) from_python(source, value.emplace(), field);
   } else if constexpr (Pair<T>) {
-    from_python(source[py::int_(0)], value.first, field);
-    from_python(source[py::int_(1)], value.second, field);
+    auto& [first, second] = value;
+    from_python(source[py::int_(0)], first, field);
+    from_python(source[py::int_(1)], second, field);
   } else if constexpr (Sequence<T>) {
     const py::tuple items = source.cast<py::object>();
     if constexpr (requires { value.resize(0); }) value.resize(items.size());
@@ -146,6 +149,10 @@ struct pybind11::detail::type_caster<T> {
   }
 
   static handle cast(const T& source, return_value_policy /*policy*/, handle /*parent*/) {
+    // A result has no cycle, so the collector need not look for one again and again as a long trace grows.
+    const std::shared_ptr<void> paused(nullptr, [was_on = PyGC_Disable() != 0](void*) {
+      if (was_on) PyGC_Enable();
+    });
     return quia::python::to_python(source).release();
   }
 };

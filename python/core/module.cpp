@@ -4,6 +4,7 @@
 
 #include "convert.hpp"
 #include "quia/sets.hpp"
+#include "quia/workbench.hpp"
 
 namespace quia::python {
 namespace {
@@ -65,6 +66,7 @@ void add_model(py::module_& module) {
       .def("replay", &Model::replay, Unlocked())
       .def("compare", &Model::compare, Unlocked())
       .def("suggest", &suggest, Unlocked())
+      .def("answer", &answer_request, Unlocked())
       .def("tree", &Model::tree, Unlocked())
       .def("influences", &Model::influences, Unlocked())
       .def(

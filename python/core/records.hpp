@@ -47,7 +47,6 @@ QUIA_OPTIONS(TextStyle, full)
 
 QUIA_RESULT(Diagnostic, Diagnostic, file, line, column, length, source_line, message, hint)
 QUIA_RESULT(Signal, Signal, name, kind, width, is_input, description)
-QUIA_RESULT(Step::Setting, Setting, signal, value)
 QUIA_RESULT(Step::Edge, TimedEdge, process, number, from, to, select, guard, sync, update)
 QUIA_RESULT(Step, Step, event, inputs, changes, notes, rule, tags, marks, delay, edges)
 QUIA_RESULT(Trace::Shade, Shade, opens, closes, from, to)

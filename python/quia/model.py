@@ -30,6 +30,8 @@ from .sets import Components, States
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+    from .wizard import Wizard
+
 R = TypeVar("R", bound=Report)
 Files = FilePath | Iterable[FilePath]
 Stored = str | int | Iterable[str | int]
@@ -223,6 +225,13 @@ class Model:
         if not dot:
             raise ValueError("only a timed model has automata; `graph` draws the states of any other")
         return Picture(dot)
+
+    def wizard(self, timeout: float | None = 10) -> Wizard:
+        """A notebook widget that builds a formula from patterns, and checks it within `timeout` as it changes."""
+        from .wizard import Wizard
+
+        self._session.limits._replace(timeout=timeout).start()  # Refuses a bad limit here, where that is seen.
+        return Wizard(self, timeout)
 
     def simulate(self, steps: int = 10, *, seed: int | None = None, constraint: str = "") -> Trace:
         """A random run through states that satisfy the constraint. It is shorter if it cannot go on."""

@@ -18,6 +18,8 @@ from .pictures import MOST_NODES_SHOWN, FilePath, Picture
 from .tables import Table, cell_of, table_of
 
 Value = bool | int | str
+# A place in the trace's signals, and that signal's value.
+Setting = tuple[int, Value]
 Result = Literal["holds", "fails", "computed", "unknown", "error"]
 Status = Literal["fine", "failed", "bad_input", "undecided"]
 R = TypeVar("R", bound="Record")
@@ -120,11 +122,6 @@ class Signal(Record):
     description: str
 
 
-class Setting(Record):
-    signal: int
-    value: Value
-
-
 class TimedEdge(Record):
     process: str
     number: int
@@ -171,8 +168,8 @@ class Trace(Printed):
         state: list[Any] = [None] * len(self.signals)
         rows = []
         for step in self.steps:
-            for setting in step.inputs + step.changes:
-                state[setting.signal] = cell_of(self.signals[setting.signal], setting.value)
+            for place, value in step.inputs + step.changes:
+                state[place] = cell_of(self.signals[place], value)
             rows.append([step.event, *([Fraction(step.delay or 0)] if timed else []), *state])
         return table_of(["event", *(["delay"] if timed else []), *(signal.name for signal in self.signals)], rows)
 

@@ -29,3 +29,4 @@ def test_the_borana_notebook_runs_and_shows_its_results(tmp_path, monkeypatch):
     assert "yes: lost" in shown("\nparts")["image/svg+xml"]
     assert "encroachment" in shown(".edge_table())")["text/html"]
     assert "<img" in shown('"AG Gr-")')["text/html"]
+    assert "application/vnd.jupyter.widget-view+json" in shown("\nwizard")

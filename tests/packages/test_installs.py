@@ -25,6 +25,11 @@ def run(*command, status=0, cwd=None, **environment):
 def assert_program_works(prefix):
     program, examples = prefix / "bin/quia", prefix / "share/doc/quia/examples"
     assert "1 holds, 1 fails" in run(program, "check", "locks.smv", status=1, cwd=examples)
+    with subprocess.Popen([program, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert "http://127.0.0.1:" in server.stdout.readline()
+        finally:
+            server.kill()
 
 
 @pytest.fixture(scope="module")
@@ -141,7 +146,8 @@ class Environment:
         script = """
 import pathlib, sys, quia
 folder = pathlib.Path(quia.__file__).parent
-assert folder.is_relative_to(sys.prefix) and (folder / "py.typed").exists() and (folder / "_core.pyi").exists()
+assert folder.is_relative_to(sys.prefix)
+assert all((folder / name).exists() for name in ["py.typed", "_core.pyi", "widget.js"])
 model = quia.from_text("pond:\\n Fish+: fish\\nrules:\\n [heron] Fish+ >> Fish-", "rr")
 print(model.check("AG Fish+")[0].trace.steps[1].event, model.states("EF Fish-").count(), quia.__version__)
 """
