@@ -3,6 +3,7 @@
 #include <pybind11/pybind11.h>
 
 #include <boost/mp11.hpp>
+#include <ranges>
 
 #include "records.hpp"
 
@@ -16,19 +17,11 @@ concept Record = boost::describe::has_describe_members<T>::value;
 template <class T>
 using Fields = boost::describe::describe_members<T, boost::describe::mod_public>;
 template <class T>
-concept Sequence = requires(T items) {
-  items.begin();
-}
-&&!std::same_as<T, std::string>;
+concept Sequence = std::ranges::range<T> && !std::same_as<T, std::string>;
 template <class T>
-concept Optional = requires(T maybe) {
-  maybe.has_value();
-};
+concept Optional = boost::mp11::mp_similar<T, std::optional<int>>::value;
 template <class T>
-concept Pair = requires(T pair) {
-  pair.second;
-}
-|| std::same_as<T, Step::Setting>;
+concept Pair = boost::mp11::mp_similar<T, std::pair<int, int>>::value || std::same_as<T, Step::Setting>;
 
 /// Bytes that are not UTF-8 become U+FFFD, as in the JSON.
 py::str text_object(std::string_view text);
