@@ -271,11 +271,13 @@ class Model:
 
     def convert(
         self,
-        format: Literal["smv", "aut", "dot", "xml", "q"],
+        format: Literal["smv", "aut", "dot", "aag", "xml", "q"],
         *properties: str,
         minimise: bool = False,
         weak: bool = False,
     ) -> str:
         """The model in another tool's format. "q" gives the queries that go with UPPAAL's "xml"."""
+        if format.lower() == "aig":
+            raise ValueError('binary AIGER is not text: ask for "aag"')
         options = {"format": format, "questions": _questions(properties), "minimise": minimise, "weak": weak}
         return self._session.run(lambda: self._native.convert(options))

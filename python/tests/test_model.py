@@ -121,6 +121,8 @@ def test_properties_come_from_files_and_from_the_model():
         (lambda model: model.graph(model), TypeError),
         (lambda model: model.compare(model, "looks"), ValueError),
         (lambda model: model.automata(), ValueError),
+        (lambda model: model.convert("aig"), ValueError),
+        (lambda model: model.check("EF Veg+", engine="steam"), quia.Error),
         (lambda model: model.check("EF Veg+")[0].picture(), ValueError),
     ],
 )
