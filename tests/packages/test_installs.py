@@ -129,14 +129,16 @@ class Environment:
         run(sys.executable, "-m", "venv", "--without-pip", "--system-site-packages", folder / "env")
 
     def pip(self, command, *arguments):
-        # With the release build's folder and flags, the compiler cache has the library's objects.
-        werror = re.search(r"^QUIA_WERROR:BOOL=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)[1]
+        # With the release build's folder, compiler and flags, the compiler cache has the library's objects.
+        release = dict(re.findall(r"^(\w+):\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE))
+        werror = release["QUIA_WERROR"]
         cached = {"CMAKE_CXX_COMPILER_LAUNCHER": "ccache"} if shutil.which("ccache") else {}
         run(
             *(self.python, "-m", "pip", "--isolated", command, "--no-index", "--no-build-isolation", "--no-cache-dir"),
             *("--disable-pip-version-check", "-Cbuild-dir=build/release", f"-Ccmake.define.QUIA_WERROR={werror}"),
             *arguments,
             cwd=self.folder,
+            CXX=release["CMAKE_CXX_COMPILER"],
             TMPDIR=str(self.folder),
             CCACHE_BASEDIR=str(self.folder.parent),
             **cached,
