@@ -33,6 +33,7 @@ double Budget::elapsed() const {
 }
 
 bool Budget::expired() const {
+  if (pause) pause();
   const auto is_set = [](const std::atomic<bool>* flag) { return flag != nullptr && *flag; };
   return is_set(cancel_) || is_set(allowance_.moot) || elapsed() >= std::min(seconds_, allowance_.seconds);
 }

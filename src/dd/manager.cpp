@@ -109,7 +109,8 @@ void Manager::reorder(double least_gain) {
   blocks = sift(store_, std::move(blocks), earned - sifting_work_, least_gain, last_sifting_work_);
   sifting_work_ += last_sifting_work_;
   work_at_reorder_ = store_.work();
-  reorder_at_ = std::max(2 * store_.used(), least_worth_sifting);
+  // An order that was cut short has not earned a rest.
+  if (!budget().expired()) reorder_at_ = std::max(2 * store_.used(), least_worth_sifting);
 
   std::vector<Variable> order;
   for (const Block block : blocks) {

@@ -11,17 +11,9 @@ void require_agreement(const Board::Finding& finding, bool reachable) {
 
 }  // namespace
 
-Board::Finding Board::read(std::size_t goal) const {
+Board::Finding Board::finding(std::size_t goal) const {
   const std::scoped_lock lock(mutex_);
-  if (fault_) std::rethrow_exception(fault_);
   return findings_[goal];
-}
-
-const std::atomic<bool>& Board::watch(std::size_t goal) {
-  const std::scoped_lock lock(mutex_);
-  watched_ = goal;
-  news_ = false;
-  return news_;
 }
 
 std::vector<std::size_t> Board::open_goals(bool with_improvable) const {
@@ -39,15 +31,14 @@ bool Board::is_open(std::size_t goal) const {
   return !findings_[goal].dropped && !findings_[goal].is_decided();
 }
 
-bool Board::is_decided(std::size_t goal) const {
+bool Board::has_fault() const {
   const std::scoped_lock lock(mutex_);
-  return findings_[goal].is_decided();
+  return fault_ != nullptr;
 }
 
-void Board::announce(std::size_t goal) {
-  ++version_;
-  const auto is_closed = [](const Finding& finding) { return finding.dropped || finding.is_decided(); };
-  if (watched_ == all_goals ? std::ranges::all_of(findings_, is_closed) : goal == watched_) news_ = true;
+void Board::rethrow_fault() const {
+  const std::scoped_lock lock(mutex_);
+  if (fault_) std::rethrow_exception(fault_);
 }
 
 void Board::prove(std::size_t goal, Method by) {
@@ -55,7 +46,7 @@ void Board::prove(std::size_t goal, Method by) {
   require_agreement(findings_[goal], false);
   if (findings_[goal].is_decided()) return;
   findings_[goal].by = by;
-  announce(goal);
+  ++version_;
 }
 
 void Board::reach(std::size_t goal, Witness witness, Method by) {
@@ -65,7 +56,7 @@ void Board::reach(std::size_t goal, Witness witness, Method by) {
   if (finding.witness && finding.witness->inputs.size() <= witness.inputs.size()) return;
   finding.by = by;
   finding.witness = std::make_shared<Witness>(std::move(witness));
-  announce(goal);
+  ++version_;
 }
 
 void Board::rule_out(std::size_t goal, std::size_t moments) {
@@ -73,7 +64,7 @@ void Board::rule_out(std::size_t goal, std::size_t moments) {
   Finding& finding = findings_[goal];
   const bool was_final = finding.is_final();
   finding.least = std::max(finding.least, moments + 1);
-  if (finding.is_final() != was_final) announce(goal);
+  if (finding.is_final() != was_final) ++version_;
 }
 
 void Board::drop(std::size_t goal) {
@@ -85,11 +76,11 @@ void Board::drop(std::size_t goal) {
 void Board::leave(const std::exception_ptr& fault) {
   const std::scoped_lock lock(mutex_);
   if (fault) fault_ = fault;
-  if (--engines_ == 0 || fault) news_ = true;
+  --engines_;
 }
 
 void Task::reach(std::size_t goal, Witness witness) const {
-  if (!witness.loop && witness.inputs.size() > board.read(goal).least)
+  if (!witness.loop && witness.inputs.size() > board.finding(goal).least)
     witness = shortened(netlist, netlist.bad[goal], std::move(witness), budget);
   if (saves_state) {
     const auto saves = [](const std::vector<bool>& row) { return row.back(); };

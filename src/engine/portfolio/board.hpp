@@ -25,19 +25,15 @@ class Board {
     [[nodiscard]] bool is_final() const { return is_decided() && (!witness || witness->loop || is_shortest()); }
   };
 
-  /// To watch this is to wait until no goal is open.
-  static constexpr std::size_t all_goals = SIZE_MAX;
-
   explicit Board(std::size_t goals) : findings_(goals) {}
 
-  /// Throws what an engine has thrown.
-  Finding read(std::size_t goal) const;
-  /// Lowers the flag, which rises when there is more to read about the goal, or when the last engine leaves.
-  const std::atomic<bool>& watch(std::size_t goal);
+  [[nodiscard]] Finding finding(std::size_t goal) const;
   /// The goals that nobody has decided; or also those whose witness may not be the shortest.
   [[nodiscard]] std::vector<std::size_t> open_goals(bool with_improvable = false) const;
   [[nodiscard]] bool is_open(std::size_t goal) const;
-  [[nodiscard]] bool is_decided(std::size_t goal) const;
+  [[nodiscard]] bool has_fault() const;
+  /// Throws what an engine has thrown, if any has.
+  void rethrow_fault() const;
   [[nodiscard]] bool is_deserted() const { return engines_ == 0; }
   /// Rises with each change to the open goals.
   [[nodiscard]] std::size_t version() const { return version_; }
@@ -52,13 +48,9 @@ class Board {
   void leave(const std::exception_ptr& fault);
 
  private:
-  void announce(std::size_t goal);
-
   mutable std::mutex mutex_;
   std::vector<Finding> findings_;
   std::exception_ptr fault_;
-  std::size_t watched_ = 0;
-  std::atomic<bool> news_ = false;
   std::atomic<std::size_t> engines_ = 0;
   std::atomic<std::size_t> version_ = 0;
 };

@@ -32,7 +32,6 @@ Portfolio::~Portfolio() { budget_.pause = nullptr; }
 
 /// The head start grows with the work done, since what the diagrams learn serves the later properties too.
 bool Portfolio::wins_alone(const Job& by_diagrams) {
-  diagrams_failure_ = nullptr;
   return method_ == Method::All && budget_.attempt(head_start + (budget_.work() - first_work_) / 8, by_diagrams);
 }
 
@@ -42,18 +41,19 @@ std::unique_ptr<Portfolio::Heat> Portfolio::start(Product product, bool asked) {
     seat_.emplace(relay_, diagrams_weight);
     budget_.pause = [this, before = budget_.work()] {
       seat_->pause(budget_.work() - std::min(before, budget_.work()));
+      if (referee_) referee_();
     };
   }
   const bool may_not_end = method_ == Method::Bmc || method_ == Method::Induction;
   return std::make_unique<Heat>(std::move(product), may_not_end && !asked ? Method::Ic3 : method_, relay_, budget_);
 }
 
-/// The properties before the first are done with.
-void Portfolio::start_conditions(const Property& first) {
+/// The properties before the present one are done with.
+void Portfolio::start_conditions() {
   if (goals_) return;
   HashMap<const Property*, std::size_t> goals;
   std::vector<Violation> violations;
-  for (auto each = std::ranges::find(planned_, &first); each != planned_.end(); ++each) {
+  for (auto each = next_ - 1; each != planned_.end(); ++each) {
     const std::optional<Violation> violation = violation_of(**each, encoding_.system());
     if (!violation || violation->condition == nullptr) continue;
     goals[*each] = violations.size();
@@ -64,48 +64,52 @@ void Portfolio::start_conditions(const Property& first) {
 }
 
 bool Portfolio::is_ready(const Property& property) const {
-  return goals_ && goals_->contains(&property) && conditions_->race.board().is_decided(goals_->at(&property));
+  return goals_ && goals_->contains(&property) && conditions_->race.board().finding(goals_->at(&property)).is_decided();
 }
 
-/// It ends only if the diagrams finish, or by an exception.
-void Portfolio::run_or_wait(const Board& board, const Job& by_diagrams) {
-  if (board.is_deserted() && diagrams_failure_) std::rethrow_exception(diagrams_failure_);
-  if (board.is_deserted()) return by_diagrams();
-  if (method_ == Method::All && !diagrams_failure_) {
-    try {
-      return by_diagrams();
-    } catch (const LimitReached&) {
-      budget_.require_time();
-      diagrams_failure_ = std::current_exception();
-      free_diagrams_();
-    }
-  }
-  for (;; budget_.check()) {
-    if (!seat_->pass()) std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
+/// Once another engine has decided the goal, the diagrams are stopped, unless they may soon give a shorter witness or
+/// have more to serve. For the properties still to come they may use, in all, what the others would need at this pace.
+bool Portfolio::diagrams_finish(const Board& board, std::size_t goal, const Job& by_diagrams) {
+  const Budget::Work start = budget_.work();
+  std::optional<Budget::Work> decided_at;
+  std::atomic<bool> moot = false;
+  const std::shared_ptr<void> retire(nullptr, [&](void*) { referee_ = nullptr; });
+  referee_ = [&] {
+    if (board.has_fault()) moot = true;
+    const Board::Finding finding = board.finding(goal);
+    if (!finding.is_decided()) return;
+    const Budget::Work pace = (decided_at = decided_at.value_or(budget_.work())).value() - start + head_start;
+    const Budget::Work overtime = budget_.work() - *decided_at;
+    if (!finding.is_final() && overtime < polishing + pace / 4) return;
+    const auto to_come = std::count_if(next_, planned_.end(), [&](const Property* each) { return !is_ready(*each); });
+    if (lost_overtime_ + overtime >= pace * to_come) moot = true;
+  };
+  if (budget_.attempt_unless(moot, by_diagrams)) return true;
+  lost_overtime_ += budget_.work() - decided_at.value_or(budget_.work());
+  return false;
 }
 
 std::optional<Board::Finding> Portfolio::await(Heat& heat, std::size_t goal, const Job& by_diagrams) {
-  Board& board = heat.race.board();
-  bool finished = false;
-  const auto compete = [&](const std::atomic<bool>& news) {
-    finished = budget_.attempt_unless(news, [&] { run_or_wait(board, by_diagrams); });
-  };
-  const bool was_decided = board.is_decided(goal);
-  for (;;) {
-    const std::atomic<bool>& news = board.watch(goal);
-    if (board.read(goal).is_decided()) break;
-    compete(news);
-    if (finished) return std::nullopt;
+  const Board& board = heat.race.board();
+  try {
+    const bool compete = method_ == Method::All && !diagrams_failure_ && !board.finding(goal).is_final();
+    if (compete && diagrams_finish(board, goal, by_diagrams)) return std::nullopt;
+  } catch (const LimitReached&) {
+    budget_.require_time();
+    diagrams_failure_ = std::current_exception();
+    free_diagrams_();
   }
-  if (method_ != Method::All || diagrams_failure_) return board.read(goal);
-  // While other goals are open the diagrams go on, or else they would lose their work at each goal that falls.
-  const Budget::Work spent = budget_.work() - first_work_;
-  if (const std::atomic<bool>& news = board.watch(Board::all_goals); !was_decided && !board.open_goals().empty())
-    budget_.attempt(polishing + 2 * spent, [&] { compete(news); });
-  if (const std::atomic<bool>& news = board.watch(goal); !finished && !board.read(goal).is_final())
-    budget_.attempt(polishing + spent / 4, [&] { compete(news); });
-  return finished ? std::nullopt : std::optional(board.read(goal));
+  for (;; budget_.check()) {
+    const bool deserted = board.is_deserted();
+    const Board::Finding finding = board.finding(goal);
+    board.rethrow_fault();
+    if (finding.is_decided()) return finding;
+    if (deserted) break;
+    if (!seat_->pass()) std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  if (diagrams_failure_) std::rethrow_exception(diagrams_failure_);
+  by_diagrams();
+  return std::nullopt;
 }
 
 std::optional<Answer> Portfolio::check(const Property& property, const Job& by_diagrams) {
@@ -113,8 +117,10 @@ std::optional<Answer> Portfolio::check(const Property& property, const Job& by_d
   const std::shared_ptr<void> done(nullptr, [&](void*) {
     if (goals_ && goals_->contains(&property)) conditions_->race.board().drop(goals_->at(&property));
   });
+  next_ = std::ranges::find(planned_, &property) + 1;
+  diagrams_failure_ = nullptr;
   if (!is_ready(property) && wins_alone(by_diagrams)) return std::nullopt;
-  start_conditions(property);
+  start_conditions();
   const std::optional<Violation> violation = violation_of(property, encoding_.system());
   if (!violation) {
     by_diagrams();
@@ -177,6 +183,8 @@ std::optional<Answer> Portfolio::by_lasso(const Violation& violation, const Job&
 }
 
 std::optional<bool> Portfolio::has_fair_run(bool compassion, const Job& by_diagrams) {
+  next_ = planned_.end();
+  diagrams_failure_ = nullptr;
   if (wins_alone(by_diagrams)) return std::nullopt;
   const Formula& never = *encoding_.system().formulas.atom(false_expr);
   const std::unique_ptr<Heat> heat = start(product_for_lasso(encoding_, cones_, never, compassion), false);

@@ -36,9 +36,9 @@ class Portfolio {
 
   bool wins_alone(const Job& by_diagrams);
   std::unique_ptr<Heat> start(Product product, bool asked = true);
-  void start_conditions(const Property& first);
+  void start_conditions();
   std::optional<Board::Finding> await(Heat& heat, std::size_t goal, const Job& by_diagrams);
-  void run_or_wait(const Board& board, const Job& by_diagrams);
+  bool diagrams_finish(const Board& board, std::size_t goal, const Job& by_diagrams);
   std::optional<Answer> decide(const Property& property, const Violation& violation, const Job& by_diagrams);
   std::optional<Answer> by_lasso(const Violation& violation, const Job& by_diagrams);
   Completion replayed(const Product& product, std::size_t goal, const Witness& witness, bool with_last_step,
@@ -50,7 +50,11 @@ class Portfolio {
   Budget& budget_;
   Method method_;
   std::vector<const Property*> planned_;
+  std::vector<const Property*>::iterator next_ = planned_.begin();
   Job free_diagrams_;
+  /// Called at each pause of the diagrams.
+  Job referee_;
+  Budget::Work lost_overtime_ = 0;
   /// Why the diagrams gave up on the present question.
   std::exception_ptr diagrams_failure_;
   Budget::Work first_work_ = budget_.work();
