@@ -25,9 +25,9 @@ lint_web() {
   install_web_tools
   local tools=$root/web/node_modules/.bin
   (
-    cd "$root"
+    cd "$root" || exit
     "$tools/tsc" -p web
-    "$tools/eslint" --config web/eslint.config.js --max-warnings 0 web
-    "$tools/prettier" --config web/package.json --check web
+    "$tools/eslint" --config web/eslint.config.js --max-warnings 0 web bench/*.mjs
+    "$tools/prettier" --config web/package.json --check web bench/*.mjs
   )
 }

@@ -25,11 +25,12 @@ struct Serving {
 };
 
 fs::path own_folder() {
-  std::string path = "/proc/self/exe";
 #ifdef __APPLE__
   std::uint32_t size = PATH_MAX;
-  path.resize(size);
+  std::string path(size, '\0');
   _NSGetExecutablePath(path.data(), &size);
+#else
+  const std::string path = "/proc/self/exe";
 #endif
   std::error_code ignored;
   return fs::canonical(path.c_str(), ignored).parent_path();

@@ -9,6 +9,7 @@
 #include "base/given_files.hpp"
 #include "explain/colouring.hpp"
 #include "explain/traces.hpp"
+#include "explain/whole_graph.hpp"
 #include "report/json_object.hpp"
 #include "report/layout.hpp"
 #include "report/stories.hpp"
@@ -23,7 +24,8 @@ using json::Object;
 constexpr std::size_t most_nodes_laid_out = 64;
 constexpr std::size_t most_edges_laid_out = 200;
 constexpr std::size_t most_components_laid_out = 100;
-constexpr std::size_t most_states = 5000;
+constexpr StateId most_states = 5000;
+constexpr std::size_t most_edges = 60'000;
 
 /// Adds the members of one object to another, which is not empty.
 std::string joined(std::string reply, Object more) {
@@ -188,14 +190,22 @@ class Replies {
   }
 
   StateGraph listed_graph() {
+    std::optional<StateGraph> graph;
     try {
-      return model_.graph({.depth = request_.depth, .most_states = most_states});
+      if (request_.depth || state_.system().transitions)
+        return model_.graph({.depth = request_.depth, .most_states = most_states});
+      state_.guarded([&] {
+        state_.budget.announce("listing states");
+        graph = whole_graph(state_.engine(), most_states, most_edges);
+      });
     } catch (const Error& error) {
-      Diagnostic diagnostic = error.diagnostic();
-      if (diagnostic.hint.find("--max-states") != std::string::npos)
-        diagnostic.hint = "limit the depth, or look at the components instead";
-      throw Error(diagnostic);
+      // That refusal speaks of the command line.
+      if (error.diagnostic().hint.find("--max-states") == std::string::npos) throw;
     }
+    if (graph) return std::move(*graph);
+    throw Error({.message = fmt::format("the graph is too large: at most {} states and {} edges are drawn", most_states,
+                                        most_edges),
+                 .hint = "limit the depth, or look at the components instead"});
   }
 
   std::vector<int> colours(const StateGraph& graph) {

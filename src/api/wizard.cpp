@@ -75,8 +75,8 @@ class Composer {
   void fill(const Form& form, const Draft& draft, Requirement& made) {
     for (const Form::Slot& slot : form.slots) {
       std::vector<std::string> texts;
-      for (const auto& [letter, link] : draft.slots) {
-        if (letter == slot.letter) texts.push_back(text_of(link, *made.pattern));
+      for (const Draft& link : draft.slots) {
+        if (link.letter == slot.letter) texts.push_back(text_of(link, *made.pattern));
       }
       if (!slot.repeats && texts.size() > slot.least + (slot.is_optional ? 1 : 0))
         throw Error({.message = fmt::format("{} is given too many conditions", slot.letter)});

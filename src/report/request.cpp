@@ -37,7 +37,8 @@ Draft draft_of(const Json& json) {
   take(json, "count", draft.count);
   if (!json.contains("slots")) return draft;
   for (const auto& [letter, chain] : json.at("slots").get_ref<const Json::object_t&>()) {
-    for (const Json& link : chain.get_ref<const Json::array_t&>()) draft.slots.emplace_back(letter[0], draft_of(link));
+    for (const Json& link : chain.get_ref<const Json::array_t&>())
+      draft.slots.emplace_back(draft_of(link)).letter = letter[0];
   }
   return draft;
 }

@@ -12,8 +12,10 @@ struct Draft {
   std::string condition;
   std::string pattern;
   std::size_t scope = 0;
-  /// By the letter of their slot, in the order of their chain.
-  std::vector<std::pair<char, Draft>> slots;
+  /// Those with the same letter are in the order of their chain.
+  std::vector<Draft> slots;
+  /// Of the slot that it fills.
+  char letter = 0;
   std::int64_t low = 0;
   std::optional<std::int64_t> high;
   std::int64_t count = 1;

@@ -204,7 +204,7 @@ export class Desk implements Context {
     const text = (key: "initial" | "definitions" | "off" | "process", label: string, placeholder: string) =>
       h("label", {}, h("span", {}, label), field(options[key] ?? "", setter(key), { class: "condition", placeholder }));
     const body = () => [
-      /^(ccs|caal)$/.test(extension) && text("process", "Process", "the last one defined"),
+      /^(ccs|caal)$/.test(extension) && text("process", "Process", "the main one"),
       !/^(ccs|caal|xml|xta|ta|tck)$/.test(extension) && text("initial", "Start from", "a condition"),
       /^(m?rr|n?u?smv|xml|xta|ta)$/.test(extension) && text("definitions", "Constants", "N=3, M=4"),
       /^m?rr$/.test(extension) && [

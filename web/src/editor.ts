@@ -41,7 +41,7 @@ export class Editor {
       placeholder(options.hint),
       syntaxHighlighting(highlighting),
       languageOf(options.language),
-      options.language === "requirements" ? EditorView.lineWrapping : [],
+      EditorView.lineWrapping,
       // The page takes Mod-Enter, and Tab is left to move the focus.
       keymap.of([
         ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),

@@ -30,7 +30,7 @@ const starters: Partial<Record<string, Starter>> = {
   "lake.rr": {
     title: "A lake that can tip",
     requirements: lines(
-      "{Alg+} can occur.",
+      "After any {Nut+}, {Alg+} may follow.",
       "After any {Alg+}, {Alg-} may follow.",
       "It is never the case that {Veg-}.",
     ),
@@ -78,7 +78,7 @@ const starters: Partial<Record<string, Starter>> = {
     requirements: "[true*.k]false",
     subject: { formula: "<h>true || <k>true" },
   },
-  "buffers.ccs": { title: "A buffer of two cells", requirements: "[true*]<true>true" },
+  "buffers.ccs": { title: "A buffer of two cells", options: { process: "Chain" }, requirements: "[true*]<true>true" },
   "locks.smv": {
     title: "Two workers and two locks",
     draft: draft("response", { P: ["a.state = waiting"], S: ["a.state = working"] }),

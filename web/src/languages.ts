@@ -22,7 +22,7 @@ const rules: Dialect = {
     directive,
     [/(?<=^\s*)\w[\w ]*:(?=\s*(#.*)?$)/, "keyword"],
     [/(?<=^\s*)\[[^\]]*\]/, "typeName"],
-    [/(?<=[\w+*-]\s*): .*/, "comment"],
+    [/(?<=[\w+*-]\s*): (?![^{]*\}).*/, "comment"],
     [/\w+\+(?!\+|\s*[\w(])/, "inserted"],
     [/\w+-(?!-|\s*[\w(])/, "deleted"],
     [/>>/, "keyword"],

@@ -24,7 +24,7 @@ class Page {
   private readonly workspace = new Workspace();
   private readonly state = this.workspace.state;
   private readonly desks = new Map<Sheet, Desk>();
-  private readonly fileTabs = h("nav", { "aria-label": "Open files" });
+  private readonly fileTabs = h("nav", { class: "tabs", "aria-label": "Open files" });
   private readonly notices = h("div", { class: "notices", role: "alert" });
   private readonly unkept = note("This is too much for the browser to keep, so save before you reload.", "warning");
   private readonly left = h("div", { class: "side" });
@@ -124,7 +124,7 @@ class Page {
   }
 
   private onKey(event: KeyboardEvent): void {
-    if (event.defaultPrevented || document.querySelector("dialog")) return;
+    if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
     const commands: Partial<Record<string, () => unknown>> = {
       Enter: () => this.desk?.view.refresh(),
       s: () => this.save(),
@@ -162,7 +162,9 @@ class Page {
         signButton("×", `Close ${sheet.name}`, this.close.bind(this, sheet)),
       );
     };
-    show(this.fileTabs, roving(h("div", { class: "tabs" }, this.state.sheets.map(tab))));
+    const scrolled = this.fileTabs.scrollLeft;
+    show(this.fileTabs, roving(h("div", {}, this.state.sheets.map(tab))));
+    this.fileTabs.scrollLeft = scrolled;
   };
 
   private notify(content: Child): void {
@@ -179,7 +181,9 @@ class Page {
     show(this.left, this.desk.source);
     show(this.right, this.desk.results);
     this.keep();
-    this.fileTabs.querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.fileTabs
+      .querySelector('[aria-current="true"]')
+      ?.parentElement?.scrollIntoView({ block: "nearest", inline: "nearest" });
     void this.desk.activate();
   }
 

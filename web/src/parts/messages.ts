@@ -3,9 +3,10 @@ import type { Diagnostic, Messages } from "../protocol";
 
 const mostShown = 8;
 
-/** quia puts names between backquotes. */
-function withCode(text: string): Child {
-  return text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+/** quia puts names between backquotes, and in a story it puts conditions between braces. */
+export function withCode(text: string, isStory = false): Child {
+  const parts = text.split(isStory && !text.includes("`") ? /\{([^{}]*)\}/ : /`([^`]*)`/);
+  return parts.map((part, index) => (index % 2 ? h("code", { class: "quoted" }, part) : part));
 }
 
 export function note(text: string, severity: "error" | "warning" | "plain" = "plain"): HTMLElement {
@@ -24,7 +25,8 @@ export function messages(reply: Messages, visit?: (each: Diagnostic) => (() => v
         ? button(`line ${each.line ?? 1}`, go, { class: "link" })
         : isElsewhere && h("span", { class: "place" }, `${each.file ?? ""}:${each.line ?? 1}`),
       withCode(each.message),
-      each.hint && h("span", { class: "hint" }, withCode(each.hint)),
+      each.hint &&
+        h("span", { class: "hint" }, withCode(each.hint.replace(/with --(process|init)\b/, "under Options"))),
     );
   };
   const hidden = reply.errors.length + reply.warnings.length - mostShown;

@@ -1,6 +1,6 @@
 import { button, checkbox, type Child, counted, disclosure, h, show, signButton } from "../dom";
 import type { Step, Trace, Transport, Value } from "../protocol";
-import { messages } from "./messages";
+import { messages, withCode } from "./messages";
 import { Picture } from "./picture";
 
 const columnsShown = 24;
@@ -176,7 +176,11 @@ export class TraceView {
         h("b", {}, `Step ${this.current}`),
         this.current === 0
           ? " is the start."
-          : [" ", eventOf(step), " ", h("code", {}, settings(changed.slice(0, rowsShown)))],
+          : [
+              eventOf(step) && `: ${eventOf(step)}`,
+              " ",
+              h("code", { class: "changes" }, settings(changed.slice(0, rowsShown))),
+            ],
       ),
       step.edges?.map(({ process, guard, sync, update }) => {
         const labels = [guard && `guard ${guard}`, sync && `sync ${sync}`, update && `assign ${update}`].filter(
@@ -187,7 +191,7 @@ export class TraceView {
       this.options.deciding?.includes(this.current) &&
         line("blame", "This event decides: it shuts a way out, or makes the effect certain."),
       step.marks && line("blame", "To blame here: ", h("code", {}, settings(step.marks))),
-      step.notes?.map((each) => line("blame", each)),
+      step.notes?.map((each) => line("blame", withCode(each, true))),
       isLast &&
         loop !== undefined &&
         line(

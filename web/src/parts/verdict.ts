@@ -1,5 +1,6 @@
 import { type Child, counted, disclosure, h } from "../dom";
 import type { Evidence, StateSet, Transport, Verdict } from "../protocol";
+import { withCode } from "./messages";
 import { TraceView } from "./trace";
 
 export function badge(verdict: Pick<Verdict, "result" | "value">): HTMLElement {
@@ -13,7 +14,12 @@ export function statesText(states: StateSet): Child {
 
 function evidenceOf(evidence: Evidence, transport: Transport): Child {
   const { step, claim, explanation, states, trace } = evidence;
-  const heading = [`At step ${step}, `, claim, explanation && `: ${explanation}`, states && [". ", statesText(states)]];
+  const heading = [
+    `At step ${step}, `,
+    withCode(claim),
+    explanation && withCode(`: ${explanation}`),
+    states && [". ", statesText(states)],
+  ];
   if (!trace) return h("p", { class: "evidence" }, heading);
   return disclosure(heading, () => [
     new TraceView(trace, transport, { title: claim }).element,
@@ -26,7 +32,7 @@ export function grounds(verdict: Verdict, transport: Transport): Child {
   const { result, trace } = verdict;
   return [
     result !== "error" && verdict.reason && h("p", {}, `No answer: ${verdict.reason}.`),
-    verdict.story && h("p", { class: "story" }, verdict.story),
+    verdict.story && h("p", { class: "story" }, withCode(verdict.story, true)),
     trace && [
       h("h3", {}, result === "fails" ? "Counterexample" : result === "error" ? "The run to the error" : "Witness"),
       new TraceView(trace, transport, { title: verdict.text }).element,

@@ -11,16 +11,16 @@ import type { Context, View } from "./view";
 
 const mostEventsInHeading = 16;
 
-function facts(...rows: [string, string[] | undefined][]): HTMLElement {
-  const row = ([name, items]: (typeof rows)[number]) =>
-    Boolean(items?.length) && [
-      h("dt", {}, name),
-      h(
-        "dd",
-        {},
-        items?.map((item) => h("code", {}, item)),
-      ),
+type Fact = [name: string, items: string[] | undefined, joint?: string];
+
+function facts(...rows: Fact[]): HTMLElement {
+  const row = ([name, items = [], joint]: Fact) => {
+    const item = (text: string, index: number) => [
+      index > 0 && joint && h("span", { class: "joint" }, joint),
+      h("code", {}, text),
     ];
+    return items.length > 0 && [h("dt", {}, name), h("dd", {}, items.map(item))];
+  };
   return h("dl", { class: "facts" }, rows.map(row));
 }
 
@@ -83,7 +83,11 @@ export class CausesView implements View {
       facts(
         ["Does not matter", vacuous],
         ["In every cause", causes.length > 1 ? told.necessary : []],
-        ["Unreachable without", removals?.sets.map((set) => set.join(" and ")).concat(removals.complete ? [] : "…")],
+        [
+          "Unreachable without",
+          removals?.sets.map((set) => set.join(" and ")).concat(removals.complete ? [] : "…"),
+          "or",
+        ],
         ["Exits never taken", told.exits],
       ),
       causes.map((cause, index) => this.cause(cause, index, told.provisos?.[index])),

@@ -6,6 +6,7 @@ import { h, svg } from "../dom";
 import { Picture } from "../parts/picture";
 import { type Camera, viewport } from "../parts/viewport";
 import type { StateGraph } from "../protocol";
+import { placesOf, type Point } from "./layers";
 
 /** For each state, whether it satisfies the formula; nothing if there is no formula. */
 export type Colours = boolean[] | undefined;
@@ -55,17 +56,27 @@ export class LabelledDrawing implements Drawing {
 }
 
 const mostArrows = 1500;
-const spacing = 26;
+const spacing = 22;
 
-/** In layers by the distance from the start, or in a grid if that would be one long line. */
-function layOut(cy: cytoscape.Core, graph: StateGraph): void {
-  const side = Math.sqrt(graph.nodes.length);
-  const roots = graph.nodes.flatMap((node, state) => (node.initial ? [`#s${state}`] : []));
-  const boundingBox = { x1: 0, y1: 0, w: 3.6 * side * spacing, h: 2.6 * side * spacing };
-  const from = roots.length <= side ? { directed: true, roots: roots.map((id) => id.slice(1)) } : {};
-  cy.layout({ name: "breadthfirst", ...from, boundingBox, avoidOverlap: false, fit: false }).run();
-  const layers = new Set(cy.nodes().map((node) => node.position("y"))).size;
-  if (layers > 3 * side || layers < 3) cy.layout({ name: "grid", boundingBox, fit: false }).run();
+/** Cytoscape takes seconds over ten thousand edges. They are only a haze, so they are painted once, to lie behind it. */
+function hazeOf(graph: StateGraph, places: Point[]): HTMLCanvasElement {
+  const [width, height] = [Math.max(...places.map(({ x }) => x)) + 1, Math.max(...places.map(({ y }) => y)) + 1];
+  const scale = 1600 / Math.max(width, height);
+  const canvas = h("canvas", { class: "haze", width: Math.ceil(width * scale), height: Math.ceil(height * scale) });
+  Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+  const pen = canvas.getContext("2d");
+  if (!pen) return canvas;
+  Object.assign(pen, { strokeStyle: inks.edge, globalAlpha: Math.min(0.4, 15 / Math.sqrt(graph.edges.length)) });
+  for (const ends of graph.edges) {
+    pen.beginPath();
+    for (const place of [places[ends[0]], places[ends[1]]]) if (place) pen.lineTo(place.x * scale, place.y * scale);
+    pen.stroke();
+  }
+  return canvas;
+}
+
+function edgeElement([from, to]: StateGraph["edges"][number]): cytoscape.ElementDefinition[] {
+  return from === to ? [] : [{ data: { source: `s${from}`, target: `s${to}` } }];
 }
 
 export class DottedDrawing implements Drawing, Camera {
@@ -82,16 +93,18 @@ export class DottedDrawing implements Drawing, Camera {
     this.element = viewport(stage, this, "states");
     this.element.classList.add("fills");
     const isDense = graph.edges.length > mostArrows;
-    const arrow = { "curve-style": "straight", "target-arrow-shape": "triangle" } as const;
-    const size = isDense ? 12 : 16;
+    const size = isDense ? 16 : 12;
+    const places = placesOf(graph).map(({ x, y }) => ({ x: x * spacing, y: y * spacing }));
     this.cy = cytoscape({
       elements: [
-        ...graph.nodes.map(({ initial, dead }, state) => ({ data: { id: `s${state}`, state, initial, dead } })),
-        ...graph.edges.flatMap(([from, to, events]) =>
-          from === to ? [] : { data: { source: `s${from}`, target: `s${to}`, events } },
-        ),
+        ...graph.nodes.map(({ initial, dead }, state) => ({
+          data: { id: `s${state}`, state, initial, dead },
+          position: places[state],
+        })),
+        ...(isDense ? [] : graph.edges.flatMap(edgeElement)),
       ],
       style: [
+        { selector: "core", style: { "outside-texture-bg-opacity": 0 } as cytoscape.Css.Core },
         { selector: "node", style: { width: size, height: size, "background-color": inks.plain } },
         { selector: ".yes", style: { "background-color": inks.yes } },
         { selector: ".no", style: { "background-color": inks.no } },
@@ -103,13 +116,18 @@ export class DottedDrawing implements Drawing, Camera {
         },
         {
           selector: "edge",
-          style: isDense ? { "curve-style": "haystack", "line-opacity": 0.2 } : { ...arrow, "line-opacity": 0.6 },
+          style: {
+            "curve-style": "straight",
+            "target-arrow-shape": "triangle",
+            "line-opacity": 0.5,
+            "arrow-scale": 0.6,
+          },
         },
         { selector: "node.chosen", style: { "border-width": 4, "border-color": inks.chosen, "z-index": 2 } },
         {
           selector: "edge.chosen",
           style: {
-            ...arrow,
+            "arrow-scale": 1,
             width: 2.5,
             "line-opacity": 1,
             "line-color": inks.chosen,
@@ -119,7 +137,7 @@ export class DottedDrawing implements Drawing, Camera {
         },
       ],
       container: stage,
-      layout: { name: "preset" },
+      layout: { name: "preset", fit: false },
       // While the view moves, a copy of it is moved instead of drawing it anew.
       textureOnViewport: true,
       autoungrabify: true,
@@ -128,7 +146,14 @@ export class DottedDrawing implements Drawing, Camera {
       minZoom: 0.02,
       maxZoom: 6,
     });
-    layOut(this.cy, graph);
+    if (isDense) {
+      const haze = hazeOf(graph, places);
+      stage.prepend(haze);
+      this.cy.on("viewport", () => {
+        const { x, y } = this.cy.pan();
+        haze.style.transform = `translate(${x}px, ${y}px) scale(${this.cy.zoom()})`;
+      });
+    }
     this.cy.on("tap", "node", (event) => {
       onPick((event.target as cytoscape.NodeSingular).data("state") as number);
     });
@@ -152,9 +177,10 @@ export class DottedDrawing implements Drawing, Camera {
   }
 
   select(state: number): void {
-    this.cy.$(".chosen").removeClass("chosen");
-    const node = this.cy.$id(`s${state}`);
-    node.union(node.outgoers("edge")).addClass("chosen");
+    this.cy.edges(".chosen").remove();
+    this.cy.nodes(".chosen").removeClass("chosen");
+    const steps = this.cy.add(this.graph.edges.filter(([from]) => from === state).flatMap(edgeElement));
+    steps.union(this.cy.$id(`s${state}`)).addClass("chosen");
   }
 
   destroy(): void {
@@ -174,7 +200,7 @@ export class DottedDrawing implements Drawing, Camera {
   }
 
   fit(): void {
-    this.cy.fit(undefined, 24);
+    this.cy.fit(undefined, 44);
   }
 
   toSvg(): string {

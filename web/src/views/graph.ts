@@ -96,8 +96,8 @@ export class GraphView implements View {
         h("span", {}, `${counted(graph.nodes.length, "state")}, ${counted(graph.edges.length, "edge")}`),
         graph.nodes.some((node) => node.cut) && h("span", { class: "muted" }, "and more beyond this depth"),
         this.colours && [
-          key("yes", `${yes} with `, h("code", {}, formula)),
-          key("no", `${graph.nodes.length - yes} without`),
+          key("yes", `${yes.toLocaleString("en")} with `, h("code", {}, formula)),
+          key("no", `${(graph.nodes.length - yes).toLocaleString("en")} without`),
         ],
         !svg && h("span", { class: "muted" }, "◆ initial  ■ dead end"),
       ),
@@ -125,7 +125,10 @@ export class GraphView implements View {
       .filter(([from]) => from === state)
       .slice(0, mostMovesListed)
       .map(move);
-    const home = button("Back to the start", this.inspect.bind(this, 0), { class: "link" });
+    const starts = graph.nodes.flatMap((each, index) => (each.initial ? index : []));
+    const start = (node.initial ? starts.find((each) => each > state) : undefined) ?? starts[0] ?? 0;
+    const way = node.initial ? "Next initial state" : "Back to the start";
+    const home = button(way, this.inspect.bind(this, start), { class: "link" });
     show(
       this.inspector,
       h(
@@ -135,7 +138,7 @@ export class GraphView implements View {
         h("code", { class: "text" }, node.label),
         node.initial && tag("initial"),
         node.dead && tag("dead end"),
-        state !== 0 && home,
+        start !== state && home,
       ),
       roving(h("div", { class: "chips moves", role: "toolbar", "aria-label": "Steps from this state" }, moves)),
     );

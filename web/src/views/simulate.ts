@@ -18,6 +18,8 @@ export class SimulateView implements View {
   private readonly restart = button("Start again", () => void this.follow([]));
   /** Zero while those on show are out of date. */
   private optionCount = 0;
+  /** One if there is only one initial state, which is then no choice. */
+  private forced = 0;
 
   constructor(private readonly context: Context) {
     this.task = new Task(context.transport);
@@ -46,11 +48,13 @@ export class SimulateView implements View {
     const reply = await this.task.run({ ask: "simulate", choices });
     if (!reply) return;
     const { trace, options = [] } = reply;
+    if (choices.length === 0) this.forced = options.length === 1 ? 1 : 0;
+    if (choices.length < this.forced) return this.follow([0]);
     const hadFocus = this.answer.element.contains(document.activeElement);
     const buttons = options.map((text, option) => button(text || "no change", this.choose.bind(this, option)));
     this.optionCount = options.length;
     this.random.disabled = options.length === 0;
-    this.undo.disabled = this.restart.disabled = choices.length === 0;
+    this.undo.disabled = this.restart.disabled = choices.length <= this.forced;
     const heading = choices.length === 0 ? "Choose the initial state" : "Choose the next event";
     this.answer.show(
       this.context.report(reply),

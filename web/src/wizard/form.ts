@@ -2,7 +2,7 @@ import { button, type Child, field, h, show, signButton } from "../dom";
 import type { Catalogue, Draft, Form } from "../protocol";
 import { formOf, linksOf, roomOf, type Slot, slotsOf } from "./draft";
 
-const plain = (words: string) => words.replace(/[{}]/g, "");
+const plain = (words: string) => words.replace("} {", ", ").replace(/[{}]/g, "");
 
 /** The controls that edit a draft in place. A control's key is its path in the draft, which keeps the focus on it. */
 export class DraftForm {

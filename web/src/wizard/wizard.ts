@@ -29,7 +29,7 @@ export function newDraft(): Draft {
 /** The conditions stand out, at any depth. */
 function sentenceOf(text: string): HTMLElement {
   const open = [h("span")];
-  for (const part of text.split(/([{}])/)) {
+  for (const part of text.replaceAll("} {", "}, {").split(/([{}])/)) {
     const inner = part === "{" ? h("span", { class: "filled" }) : undefined;
     if (inner || part !== "}") open.at(-1)?.append(inner ?? part);
     if (inner) open.push(inner);
