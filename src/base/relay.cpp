@@ -8,7 +8,7 @@ namespace {
 
 constexpr double seconds_per_work = 1e-8;
 constexpr double free_bytes = 16 << 20;
-constexpr double seconds_per_byte = 0.02 / (1 << 20);
+constexpr double seconds_per_byte = 0.05 / (1 << 20);
 
 /// How far a seat may get ahead. Turns grow longer, since each change of thread cools the caches.
 double lead(double seconds) { return std::min(2e-4 + seconds / 8, 0.02); }

@@ -7,9 +7,9 @@
 namespace quia::portfolio {
 namespace {
 
-constexpr Budget::Work head_start = 1 << 18;
+constexpr Budget::Work head_start = 1 << 17;
 /// What the diagrams and the exact engines get to find a shorter witness than the first.
-constexpr Budget::Work polishing = 1 << 19;
+constexpr Budget::Work polishing = 1 << 18;
 /// As much as all the other engines together.
 constexpr double diagrams_weight = 10;
 

@@ -114,9 +114,11 @@ std::optional<Checker::Reasons> Checker::argue(const Formula& ctl, bool wanted) 
       // What costs a good part of what exploring did is worth a try in the other direction.
       const Budget::Work allowance = polishing + exploring_ / exploring_share;
       if (budget_.attempt(allowance, backward)) return reasons;
+      // The order was tuned to the sets on the way to the reachable ones, which are gone now.
+      diagrams_.manager().reorder();
       bool proved = false;
       const auto forward = [&] { proved = fixpoint::ForwardProof(*ctl_).shows(space_.initial(), ctl, !wanted); };
-      if (budget_.attempt(2 * allowance, forward) && proved) return reasons;
+      if (budget_.attempt(exploring_share * allowance, forward) && proved) return reasons;
     }
     backward();
     return reasons;

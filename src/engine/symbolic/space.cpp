@@ -160,12 +160,16 @@ void Space::confine(const Bdd& universe) {
 
 void Space::close(Bdd& reached, const Bdd& within, bool forward) {
   if (is_interleaved()) return events_.saturate(reached, within, forward);
-  for (Bdd frontier = reached; !frontier.empty();) {
+  // Backwards, the sets are kept in any small form that is right inside the universe.
+  const auto small = [&](const Bdd& states) { return forward ? states : simplified(states); };
+  const Bdd allowed = small(within);
+  Bdd known = small(reached);
+  for (Bdd frontier = known; frontier.intersects(universe_);) {
     budget().spend(16);
-    const Bdd source = between(frontier, reached);
-    frontier = (events_.step(forward ? source : simplified(source), forward) & within) - reached;
-    reached |= frontier;
+    frontier = small(small(events_.step(between(frontier, known), forward) & allowed) - known);
+    known = small(known | frontier);
   }
+  reached = known & universe_;
 }
 
 Bdd Space::descendants(const Bdd& states, const Bdd& within) {
@@ -181,11 +185,13 @@ Bdd Space::ancestors(const Bdd& states, const Bdd& within) {
 }
 
 void Space::peel(Bdd& states) {
-  for (Bdd before; before != states || !before.valid();) {
+  for (;;) {
     budget().spend(16);
-    before = states;
-    states &= events_.step(simplified(states), false);
+    const Bdd before = simplified(states);
+    states = before & events_.step(before, false);
+    if (states == before || (!universe_.full() && !(before - states).intersects(universe_))) break;
   }
+  states &= universe_;
 }
 
 /// Peeling ends soon where cycles abound, but takes as many rounds as the longest path has steps where they do not.
@@ -240,7 +246,7 @@ Bdd Space::simplified(const Bdd& states) const {
   const std::size_t size = weight(states);
   if (size < worth_simplifying) return states;
   const Bdd other = manager().restrict(states, universe_);
-  return weight(other) * 2 < size ? other : states;
+  return weight(other) < size ? other : states;
 }
 
 std::vector<Bdd> Space::bit_sets() const {
