@@ -6,7 +6,7 @@
 namespace quia {
 namespace {
 
-constexpr double seconds_per_work = 1e-8;
+constexpr double seconds_per_work = 3e-8;
 constexpr double free_bytes = 16 << 20;
 constexpr double seconds_per_byte = 0.05 / (1 << 20);
 

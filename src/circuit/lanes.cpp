@@ -53,7 +53,7 @@ void Lanes::restart() {
 }
 
 void Lanes::evaluate() {
-  budget_.spend(8 + operations_.size() / 4);
+  budget_.spend(2 + operations_.size() / 16);
   Word* const truths = truths_.data();
   const Operation* each = operations_.data();
   for (std::size_t stretch = 0; stretch < stretch_ends_.size(); ++stretch) {
@@ -85,7 +85,7 @@ void Lanes::advance(Word lanes) {
 }
 
 void Lanes::trace_suspects() {
-  budget_.spend(operations_.size() / 8);
+  budget_.spend(operations_.size() / 32);
   for (auto each = operations_.rbegin(); each != operations_.rend(); ++each) {
     if (suspects_[each->out.gate()] == 0) continue;
     const Word lanes = take_blame(each->out);

@@ -48,9 +48,9 @@ void find_constants(const Netlist& netlist, Budget& budget, std::vector<Lit>& eq
 Netlist simplified(Netlist netlist, Budget& budget) {
   // Each pass may open the way for another, but along a shift register only a latch at a time.
   constexpr int most_rounds = 8;
-  constexpr Budget::Work patience = 1 << 22;
+  constexpr Budget::Work patience = 1 << 20;
   for (int round = 0; round < most_rounds; ++round) {
-    budget.spend(8 * netlist.circuit.size());
+    budget.spend(2 * netlist.circuit.size());
     budget.attempt(patience, [&] { forbid_traps(netlist, budget); });
     const std::vector<Lit> own = own_literals(netlist.circuit);
     std::vector<Lit> equals = own;

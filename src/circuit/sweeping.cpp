@@ -45,7 +45,7 @@ class Sweep {
       lanes_.evaluate();
       for (auto& [lit, alike, signature] : candidates_) signature = RandomWords::mixed(signature + 1) ^ lanes_[lit];
       lanes_.advance(lanes_[netlist_.step]);
-      budget_.spend(candidates_.size() / 4);
+      budget_.spend(candidates_.size() / 16);
     }
     HashMap<std::pair<Lit, Lanes::Word>, Lit> firsts;
     std::vector<bool> paired(equals_.size());
@@ -54,7 +54,7 @@ class Sweep {
       equals_[lit.gate()] = equal ^ lit.negated();
       if (equal != lit) paired[lit.gate()] = paired[equal.gate()] = true;
     }
-    budget_.spend(2 * candidates_.size());
+    budget_.spend(candidates_.size());
     std::erase_if(candidates_, [&](const Candidate& each) { return !paired[each.lit.gate()]; });
   }
 

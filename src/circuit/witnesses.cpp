@@ -52,7 +52,7 @@ std::optional<std::size_t> needless_stretch(const Netlist& netlist, Lanes& lanes
 
 /// Stretches are halved as in delta debugging (Zeller and Hildebrandt, 2002).
 Witness shortened(const Netlist& netlist, Lit goal, Witness witness, Budget& budget) {
-  constexpr Budget::Work patience = 1 << 21;
+  constexpr Budget::Work patience = 1 << 19;
   Lanes lanes(netlist, budget);
   Rows& rows = witness.inputs;
   rows = without_loops(netlist, lanes, goal, rows);

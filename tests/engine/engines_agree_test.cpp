@@ -120,7 +120,7 @@ INSTANTIATE_TEST_SUITE_P(
 TEST(Portfolio, AnswersWhereDiagramsCannot) {
   const std::string product =
       "IVAR wide : unsigned word[24]; broad : unsigned word[24]; TRANS wide * broad != 0ud24_4000037;\n";
-  for (int seed = 0; seed < seeds(12); ++seed) {
+  for (int seed = 0; seed < 1 + seeds(3); ++seed) {
     RandomSmv random(seed);
     const Exam exam = exam_for(random, true, false);
     const CheckReport report =

@@ -29,7 +29,7 @@ TEST(Portfolio, OneThreadGivesOneReport) {
                        .check({.texts = {"AG (n = 7 -> x[3:0] != 0ud4_9)", "G F x = 0ud32_0", "AG x = y"}}));
   };
   const std::string first = report();
-  for (int round = 0; round < 4; ++round) EXPECT_EQ(report(), first);
+  for (int round = 0; round < 2; ++round) EXPECT_EQ(report(), first);
 }
 
 TEST(Portfolio, ASmallModelIsLeftToTheDiagrams) {

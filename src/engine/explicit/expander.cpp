@@ -75,7 +75,7 @@ void Expander::load() {
     lanes_.truth(input) = planes_[bit++];
     lanes_.truth(~input) = planes_[bit++];
   }
-  budget_.spend(8 * case_words_ + count * case_words_ / 4);
+  budget_.spend(2 * case_words_ + count * case_words_ / 8);
 }
 
 Word Expander::advance(std::span<const Lit> goals) {

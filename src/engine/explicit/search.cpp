@@ -65,7 +65,7 @@ class Search {
       sources_.push_back(expander_.tag(lane));
       arcs_.push_back({expander_.justice(lane), state});
     });
-    task_.budget.spend(3 * static_cast<Budget::Work>(std::popcount(steps)));
+    task_.budget.spend(static_cast<Budget::Work>(std::popcount(steps)));
   }
 
   void report(std::size_t goal, std::size_t lane) {
@@ -80,7 +80,7 @@ class Search {
 
   bool finds_cycle() {
     next_look_ = 4 * sources_.size();
-    task_.budget.spend(16 * sources_.size());
+    task_.budget.spend(4 * sources_.size());
     const Graph graph(states_.size(), arcs_, sources_);
     const FairComponents fair(graph, netlist_.justice.size(),
                               [](LabelId met, std::size_t condition) { return (met >> condition & 1) != 0; });

@@ -22,7 +22,7 @@ Witness walk_again(const Netlist& netlist, Budget& budget, std::uint64_t seed, s
 }  // namespace
 
 void walk_at_random(portfolio::Task& task) {
-  constexpr Budget::Work patience = 1 << 24;
+  constexpr Budget::Work patience = 1 << 22;
   constexpr std::size_t most_refusals = 256;
   const Netlist& netlist = task.netlist;
   Lanes lanes(netlist, task.budget);
@@ -36,7 +36,7 @@ void walk_at_random(portfolio::Task& task) {
     for (std::size_t moment = 0, refusals = 0; moment < length && refusals < most_refusals; ++moment) {
       stimulus.apply(lanes);
       lanes.evaluate();
-      task.budget.spend(netlist.inputs.size() / 2 + netlist.latches.size() / 4 + goals.size() / 4);
+      task.budget.spend((2 * netlist.inputs.size() + netlist.latches.size() + goals.size()) / 16);
       std::erase_if(goals, [&](std::size_t goal) {
         const Lanes::Word met = lanes[netlist.bad[goal]];
         if (met != 0) task.reach(goal, walk_again(netlist, task.budget, seed, std::countr_zero(met), moment));

@@ -12,6 +12,8 @@ constexpr Budget::Work head_start = 1 << 17;
 constexpr Budget::Work polishing = 1 << 18;
 /// As much as all the other engines together.
 constexpr double diagrams_weight = 10;
+/// Their work takes longer than the others', since it misses the cache and leaves sifting out.
+constexpr Budget::Work diagrams_toll = 3;
 
 Answer answer_by(Method method) { return {.engine = std::string(name_of(method))}; }
 
@@ -40,7 +42,7 @@ std::unique_ptr<Portfolio::Heat> Portfolio::start(Product product, bool asked) {
   if (!seat_) {
     seat_.emplace(relay_, diagrams_weight);
     budget_.pause = [this, before = budget_.work()] {
-      seat_->pause(budget_.work() - std::min(before, budget_.work()));
+      seat_->pause(diagrams_toll * (budget_.work() - std::min(before, budget_.work())));
       if (referee_) referee_();
     };
   }
