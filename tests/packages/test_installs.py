@@ -99,7 +99,12 @@ def test_the_debian_package_installs(tmp_path):
     database = tmp_path / "root/var/lib/dpkg"
     database.mkdir(parents=True)
     (database / "status").touch()
-    options = [f"--root={tmp_path / 'root'}", f"--log={tmp_path / 'log'}", "--force-depends,not-root,bad-path"]
+    options = [
+        "--path-include=*",
+        f"--root={tmp_path / 'root'}",
+        f"--log={tmp_path / 'log'}",
+        "--force-depends,not-root,bad-path",
+    ]
     run("dpkg", *options, "--install", package)
     assert_program_works(tmp_path / "root/usr")
 
