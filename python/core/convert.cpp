@@ -27,6 +27,14 @@ std::string count_text(py::handle count) {
   return count.is_none() ? std::string() : std::string(py::str(decimal(count)));
 }
 
+py::object boolean_setting(std::size_t signal, bool value) {
+  static std::vector<py::handle> made;
+  const std::size_t place = 2 * signal + (value ? 1 : 0);
+  if (place >= made.size()) made.resize(place + 1);
+  if (!made[place]) made[place] = py::make_tuple(signal, value).release();
+  return py::reinterpret_borrow<py::object>(made[place]);
+}
+
 py::handle field_name(const char* name) {
   return owned(PyUnicode_InternFromString(std::string_view(name) == "from" ? "from_" : name)).release();
 }

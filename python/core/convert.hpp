@@ -27,6 +27,8 @@ concept Pair = boost::mp11::mp_similar<T, std::pair<int, int>>::value || std::sa
 py::str text_object(std::string_view text);
 py::object count_object(const std::string& digits);
 std::string count_text(py::handle count);
+/// The same pair each time: these are most of a wide trace.
+py::object boolean_setting(std::size_t signal, bool value);
 /// `from` is a keyword, and becomes `from_`.
 py::handle field_name(const char* name);
 /// `BadInput` becomes `bad_input`.
@@ -61,6 +63,7 @@ py::object to_python(const T& value) {
         fields[name_of<Field>()] = to_python(value.*Field::pointer);
       }
     });
+    if constexpr (requires { value.status(); }) fields["status"] = to_python(value.status());
     return make_result(class_of<T>(), fields);
   } else if constexpr (std::is_enum_v<T>) {
     return text_object(choice_name(boost::describe::enum_to_string(value, "")));
@@ -72,6 +75,9 @@ py::object to_python(const T& value) {
     return value ? to_python(*value) : py::none();
   } else if constexpr (Pair<T>) {
     const auto& [first, second] = value;
+    if constexpr (std::same_as<T, Step::Setting>) {
+      if (const bool* truth = std::get_if<bool>(&second)) return boolean_setting(first, *truth);
+    }
     return py::make_tuple(to_python(first), to_python(second));
   } else if constexpr (Sequence<T>) {
     py::tuple items(value.size());

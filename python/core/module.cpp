@@ -140,7 +140,6 @@ void add_reports(py::module_& module) {
               [](const Reports& report, const TextStyle& style) { return text_object(to_text(report, style)); }),
    ...);
   (module.def("json", [](const Reports& report) { return text_object(to_json(report)); }), ...);
-  (module.def("status", [](const Reports& report) { return to_python(report.status()); }), ...);
 }
 
 template <class... Pictured>

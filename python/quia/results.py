@@ -93,11 +93,8 @@ class Diagnostic(Record):
 class Report(Printed):
     errors: tuple[Diagnostic, ...]
     warnings: tuple[Diagnostic, ...]
-
-    @property
-    def status(self) -> Status:
-        """The command line's exit status, by name."""
-        return _core.status(self)
+    # The command line's exit status, by name.
+    status: Status
 
     def json(self) -> str:
         """What the command line prints with `--json`."""
@@ -108,10 +105,9 @@ class Judgement(Report):
     """True if all is well, and false if something fails. Where that is not known, to ask raises Stopped."""
 
     def __bool__(self) -> bool:
-        status = self.status
-        if status not in ("fine", "failed"):
+        if self.status not in ("fine", "failed"):
             raise Stopped("\n".join([f"the answer is not known:\n{self}", *(each.message for each in self.warnings)]))
-        return status == "fine"
+        return self.status == "fine"
 
 
 class Signal(Record):
