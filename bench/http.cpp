@@ -1,5 +1,6 @@
 /// Times the same checks in the library and through `quia serve`. Each reads its model anew.
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <httplib.h>
 #include <unistd.h>
@@ -27,10 +28,11 @@ class Server {
  public:
   Server() {
     std::array<int, 2> ends{};
-    if (pipe(ends.data()) != 0 || (child_ = fork()) < 0) throw std::runtime_error("cannot start the server");
+    child_ = pipe(ends.data()) == 0 ? fork() : -1;
+    if (child_ < 0) throw std::runtime_error("cannot start the server");
     if (child_ == 0) {
       dup2(ends[1], STDOUT_FILENO);
-      close(STDERR_FILENO);
+      dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
       execl(QUIA_PROGRAM, "quia", "serve", "--port", "0", nullptr);
       _exit(EXIT_FAILURE);
     }
@@ -108,7 +110,7 @@ int main() try {
   for (const Case& each : std::vector<Case>{{"lake.rr", {"AG EF Alg-"}},
                                             {"locks.smv"},
                                             {"exercise/async.smv"},
-                                            {"buffers.ccs", {"[true*]<true>true"}},
+                                            {"crossing/crossing.ccs", {"[true*]<true>true"}},
                                             {"timed/crossing.xml"},
                                             {"patches.mrr", {"AG EF meadow[0].herd = 0"}, {{"N", "6"}}},
                                             {"timed/fischer.xta", {exclusion}, {{"N", "9"}}}})
