@@ -34,7 +34,7 @@ async function timeWizard() {
     }
     if (verdict.querySelector(".holds, .fails")) times.push([time, document.querySelector(".sentence").textContent]);
     // As a user would, it lets the picture of a run arrive.
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await new Promise((resolve) => setTimeout(resolve, document.querySelector(".trace [open]") ? 300 : 20));
   }
   return times;
 }

@@ -243,6 +243,13 @@ describe("the page", () => {
     await user.sees(".progress", "checking property 2 of 2");
     await user.view("Simulate");
     await user.sees(".steps", "quick");
+    await user.view("Wizard");
+    await user.sees(".verdict", "Fill each slot");
+    await user.field("Condition P").fill("n = !0ud60_0");
+    await user.sees(".sentence", "n = !0ud60_0 can occur");
+    await user.page.locator(".progress button:visible").waitFor();
+    await user.page.keyboard.press("Escape");
+    await user.sees(".verdict", "unknown");
     await user.view("Check");
     await user.click("Cancel");
     await user.sees(".property", /^unknown.*interrupted/);

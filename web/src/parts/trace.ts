@@ -61,9 +61,12 @@ export class TraceView {
     };
     const drawn = () => {
       const place = h("div");
-      void transport({ ask: "draw", trace, title: options.title }).then((reply) => {
+      const draw = async () => {
+        const reply = await transport({ ask: "draw", trace, title: options.title });
         show(place, messages(reply), reply.svg && new Picture(reply.svg, "run").element);
-      });
+      };
+      // The delay keeps Graphviz from competing with the drawing of the verdict.
+      setTimeout(() => void draw(), 50);
       return place;
     };
     this.element = h(

@@ -7,6 +7,9 @@ import type { Catalogue, Draft, Reply, Transport, Verdict } from "../protocol";
 import { trimmed } from "./draft";
 import { DraftForm } from "./form";
 
+/** If the verdict takes more milliseconds than this, the sentence is asked for alone. */
+const patience = 100;
+
 export interface Outcome {
   sentence: string;
   formula: string;
@@ -18,7 +21,7 @@ export interface WizardOptions {
   /** It is edited in place. */
   draft?: Draft;
   onEdit?: () => void;
-  /** Told of each new sentence, and again of its verdict. What it returns is shown beside them. */
+  /** Told of each verdict, and before a slow one of its sentence. What it returns is shown beside the verdict. */
   onOutcome?: (outcome: Outcome) => Child;
 }
 
@@ -52,6 +55,7 @@ export class Wizard {
   private readonly loaded: Promise<void>;
   private catalogue?: Catalogue;
   private form?: DraftForm;
+  private waiting?: number;
 
   constructor(
     element: HTMLElement,
@@ -80,7 +84,8 @@ export class Wizard {
 
   /** The verdict on show is no longer that of the sentence and the model. */
   forgetVerdict(): void {
-    this.task.abandon();
+    clearTimeout(this.waiting);
+    for (const task of [this.task, this.composing]) task.abandon();
     for (const part of [this.verdict, this.details]) part.setAttribute("aria-busy", "true");
   }
 
@@ -96,15 +101,29 @@ export class Wizard {
     show(this.editor, messages(reply), this.form?.element);
   }
 
-  /** The sentence comes first, since the verdict may take long. */
   private async update(): Promise<void> {
     if (!this.catalogue) return;
     this.forgetVerdict();
     const draft = trimmed(this.draft, this.catalogue);
     const isBranching = this.catalogue.patterns.some((form) => form.name === draft.pattern && form.branching);
-    const composed = await this.composing.run({ ask: "compose", draft });
-    if (!composed) return;
-    const { sentence = "", formula = "", dense_formula: dense } = composed;
+    const compose = async () => {
+      const composed = await this.composing.run({ ask: "compose", draft });
+      return composed && this.word(composed, isBranching);
+    };
+    this.waiting = window.setTimeout(
+      () => void compose().then((each) => each && this.options.onOutcome?.(each)),
+      patience,
+    );
+    const reply = await this.task.run({ ask: "wizard", draft });
+    if (!reply) return;
+    clearTimeout(this.waiting);
+    this.composing.abandon();
+    // A model with an error gives no sentence.
+    const outcome = reply.sentence === undefined ? await compose() : this.word(reply, isBranching);
+    if (outcome) this.conclude(reply, outcome);
+  }
+
+  private word({ sentence = "", formula = "", dense_formula: dense }: Reply<"compose">, isBranching: boolean): Outcome {
     const line = (logic: string, text: string) =>
       h("p", { class: "formula" }, h("span", { class: "muted" }, logic), h("code", {}, text));
     show(
@@ -112,10 +131,7 @@ export class Wizard {
       sentence && [sentenceOf(sentence), dense && line("MTL", dense)],
       formula && formula !== dense && line(isBranching ? "CTL" : dense ? "LTL, in steps" : "LTL", formula),
     );
-    const outcome = { sentence, formula, isBranching };
-    this.options.onOutcome?.(outcome);
-    const reply = composed.complete ? await this.task.run({ ask: "wizard", draft }) : composed;
-    if (reply) this.conclude(reply, outcome);
+    return { sentence, formula, isBranching };
   }
 
   private conclude(reply: Reply<"wizard">, outcome: Outcome): void {
