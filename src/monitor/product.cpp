@@ -33,6 +33,11 @@ class Builder {
     for (const Lit condition : justice) netlist_.justice.push_back(whole_(condition));
     product_.duties = goals.empty() ? justice : goals;
     product_.stuck = whole_(stuck_);
+    const std::vector<bool> live = netlist_.live_gates();
+    for (BitId id = 0; id < bits_.size(); ++id) {
+      if (bits_[id].is_input && live[choice(id).gate()])
+        product_.inputs.emplace_back(bits_[id].now, whole_(bits_[id].now));
+    }
     return std::move(product_);
   }
 

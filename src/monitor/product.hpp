@@ -13,6 +13,8 @@ struct Product {
   /// In the netlist: the value of each of those bits, and whether the step is a dead end's repetition.
   std::vector<Lit> values;
   Lit stuck = false_lit;
+  /// Each input of the model that the netlist reads: its leaf in the encoding, and its value here.
+  std::vector<std::pair<Lit, Lit>> inputs;
   /// In the encoding: each goal or justice condition of the netlist, and what the monitor asks of every step.
   std::vector<Lit> duties;
   Lit always = true_lit;

@@ -37,9 +37,17 @@ TEST(Portfolio, ASmallModelIsLeftToTheDiagrams) {
 }
 
 TEST(Portfolio, ALimitKeepsWhatOtherEnginesFoundMeanwhile) {
-  const CheckReport report = smv(accumulators, {.limits = {.seconds = 4}})
-                                 .check({.texts = {"AG EF x = y", "AG x = y", "AG (n = 1 -> x = y + 0ud32_1)"}});
-  EXPECT_EQ(letters(report), "?TF");
+  const Questions questions{.texts = {"AG EF (n = 7 & x = y)", "AG (n = 0 -> x = y)"}};
+  EXPECT_EQ(letters(smv(accumulators, {.limits = {.seconds = 4}}).check(questions)), "?T");
+}
+
+/// No solver could find the input from the states.
+TEST(Portfolio, ATraceKeepsTheInputsThatWereFound) {
+  const CheckReport report =
+      smv(R"(IVAR a : unsigned word[40]; b : unsigned word[40]; VAR x : unsigned word[80];
+    ASSIGN init(x) := 0ud80_0; next(x) := extend(a, 40) * extend(b, 40);)")
+          .check({.texts = {"INVARSPEC x[79:78] != 0ud2_2 | x[0:0] = 0ud1_0"}, .engine = "simulation"});
+  EXPECT_EQ(letters(report), "F");
 }
 
 /// The violation at 1 leads only to a dead end, and that at 5 only to an unfair loop.

@@ -32,9 +32,12 @@ Portfolio::Portfolio(Encoding& encoding, Stepper& stepper, const Cones& cones, M
 
 Portfolio::~Portfolio() { budget_.pause = nullptr; }
 
-/// The head start grows with the work done, since what the diagrams learn serves the later properties too.
+/// The head start grows with the work that has paid, since what the diagrams learn serves later properties too.
 bool Portfolio::wins_alone(const Job& by_diagrams) {
-  return method_ == Method::All && budget_.attempt(head_start + (budget_.work() - first_work_) / 8, by_diagrams);
+  const Budget::Work start = budget_.work();
+  if (method_ != Method::All || !budget_.attempt(head_start + paid_work_ / 8, by_diagrams)) return false;
+  paid_work_ += budget_.work() - start;
+  return true;
 }
 
 /// An engine that may never end is kept from the questions that the user did not ask.
@@ -86,9 +89,10 @@ bool Portfolio::diagrams_finish(const Board& board, std::size_t goal, const Job&
     const auto to_come = std::count_if(next_, planned_.end(), [&](const Property* each) { return !is_ready(*each); });
     if (lost_overtime_ + overtime >= pace * to_come) moot = true;
   };
-  if (budget_.attempt_unless(moot, by_diagrams)) return true;
-  lost_overtime_ += budget_.work() - decided_at.value_or(budget_.work());
-  return false;
+  const bool finished = budget_.attempt_unless(moot, by_diagrams);
+  if (finished) paid_work_ += budget_.work() - start;
+  if (!finished) lost_overtime_ += budget_.work() - decided_at.value_or(budget_.work());
+  return finished;
 }
 
 std::optional<Board::Finding> Portfolio::await(Heat& heat, std::size_t goal, const Job& by_diagrams) {
@@ -205,6 +209,7 @@ Completion Portfolio::replayed(const Product& product, std::size_t goal, const W
     lanes.evaluate();
     Sketch::Point& point = sketch.points.emplace_back();
     for (const Lit value : product.values) point.values.push_back(lanes[value] != 0);
+    for (const auto& [input, value] : product.inputs) point.inputs.push_back(input ^ (lanes[value] == 0));
     point.stuck = lanes[product.stuck] != 0;
     for (std::size_t index = 0; moment >= witness.loop && index < netlist.justice.size(); ++index) {
       if (lanes[netlist.justice[index]] != 0) point.duty = encoding_.circuit().both(point.duty, product.duties[index]);

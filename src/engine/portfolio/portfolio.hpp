@@ -57,7 +57,7 @@ class Portfolio {
   Budget::Work lost_overtime_ = 0;
   /// Why the diagrams gave up on the present question.
   std::exception_ptr diagrams_failure_;
-  Budget::Work first_work_ = budget_.work();
+  Budget::Work paid_work_ = 0;
 
   Relay relay_;
   std::optional<Relay::Seat> seat_;

@@ -52,6 +52,7 @@ class Completer {
     std::vector<Lit> required = state_at(point + 1, &Bit::next);
     for (const Lit lit : state_at(point, &Bit::now)) required.push_back(lit);
     required.insert(required.end(), {sketch_.always, sketch_.points[point].duty});
+    std::ranges::copy(sketch_.points[point].inputs, std::back_inserter(required));
     std::vector<Lit> wishes;
     for (const BitId id : free_) wishes.push_back(encoding_.bits()[id].next ^ !frames_.back()[id]);
     frames_.push_back(stepper_.step(frames_.back(), std::move(required), std::move(wishes)).value());

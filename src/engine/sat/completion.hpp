@@ -11,6 +11,8 @@ struct Sketch {
     std::vector<bool> values;
     /// A condition on the step that leaves this state.
     Lit duty = true_lit;
+    /// Those of that step, where the engine knows them. To find them again could mean to invert a product.
+    std::vector<Lit> inputs;
     /// Whether it is a dead end, which only repeats.
     bool stuck = false;
   };
