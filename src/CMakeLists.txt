@@ -1,7 +1,7 @@
 add_library(quia_headers INTERFACE)
 target_include_directories(quia_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
 
-quia_layer(base)
+quia_layer(base LINKS nlohmann_json::nlohmann_json)
 target_link_libraries(quia_base PUBLIC Boost::headers)
 quia_layer(dd USES base)
 quia_layer(zone USES base)
@@ -18,7 +18,10 @@ quia_layer(explain USES engine headers)
 quia_layer(export USES monitor headers LINKS pugixml::pugixml)
 quia_layer(report USES export headers LINKS nlohmann_json::nlohmann_json)
 quia_layer(api USES read explain export report)
+quia_layer(batch USES report LINKS nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(quia_batch PRIVATE quia_api)
+target_compile_definitions(quia_batch PRIVATE QUIA_VERSION="${PROJECT_VERSION}")
 
 # What a front end sees: the public headers and nothing else.
 add_library(quia INTERFACE)
-target_link_libraries(quia INTERFACE quia_headers $<LINK_ONLY:quia_api>)
+target_link_libraries(quia INTERFACE quia_headers $<LINK_ONLY:quia_batch> $<LINK_ONLY:quia_api>)

@@ -6,8 +6,10 @@ add_executable(quia_tests ${sources})
 target_include_directories(quia_tests PRIVATE .)
 target_compile_definitions(quia_tests PRIVATE QUIA_PROGRAM="$<TARGET_FILE:quia_cli>" QUIA_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(quia_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(quia_tests PRIVATE quia_api GTest::gmock_main fmt::fmt nlohmann_json::nlohmann_json ${BUDDY_LIBRARY})
+target_link_libraries(quia_tests PRIVATE quia_api quia GTest::gmock_main fmt::fmt nlohmann_json::nlohmann_json ${BUDDY_LIBRARY})
 add_dependencies(quia_tests quia_cli)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/fuzz ${PROJECT_BINARY_DIR}/fuzz)
 
 include(GoogleTest)
 gtest_discover_tests(quia_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)

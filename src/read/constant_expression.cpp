@@ -24,6 +24,10 @@ Grammar c_grammar() {
   return grammar;
 }
 
+[[noreturn]] void refuse_size(const Syntax& syntax) {
+  throw InputError(syntax.span, "this number does not fit 64 bits");
+}
+
 }  // namespace
 
 Integer constant_value(const Syntax& syntax, const std::function<Integer(const Syntax&)>& value_of_name) {
@@ -31,7 +35,9 @@ Integer constant_value(const Syntax& syntax, const std::function<Integer(const S
   const auto truth = [](bool value) { return Integer(value ? 1 : 0); };
   switch (syntax.form) {
     case Form::Name: return value_of_name(syntax);
-    case Form::Number: return Integer::parse(syntax.text, 10);
+    case Form::Number:
+      if (syntax.text.size() > std::numeric_limits<std::int64_t>::digits) refuse_size(syntax);
+      return Integer::parse(syntax.text, 10);
     case Form::Not: return truth(value_of(syntax[0]) == 0);
     case Form::Negate: return 0 - value_of(syntax[0]);
     case Form::And: return truth(value_of(syntax[0]) != 0 && value_of(syntax[1]) != 0);
@@ -42,6 +48,7 @@ Integer constant_value(const Syntax& syntax, const std::function<Integer(const S
   if (syntax.form < Form::Add) throw InputError(syntax.span, "expected integer arithmetic");
   const Integer a = value_of(syntax[0]);
   const Integer b = value_of(syntax[1]);
+  if (!a.is_small() || !b.is_small()) refuse_size(syntax[a.is_small() ? 1 : 0]);
   switch (syntax.form) {
     case Form::Equal: return truth(a == b);
     case Form::Unequal: return truth(a != b);

@@ -1,27 +1,12 @@
 #include "read/expression_parser.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 
-#include "base/deep_stack.hpp"
+#include "read/nesting.hpp"
 
 namespace quia {
 namespace {
-
-template <class T>
-class Scoped {
- public:
-  Scoped(T& variable, T value) : variable_(variable), outer_(std::exchange(variable, std::move(value))) {}
-  Scoped(const Scoped&) = delete;
-  Scoped& operator=(const Scoped&) = delete;
-  ~Scoped() { variable_ = outer_; }
-
- private:
-  T& variable_;
-  T outer_;
-};
 
 bool is_until_like(const Operator& op) {
   return op.power > 0 && op.form >= Form::Until && op.form <= Form::StrongRelease;
@@ -39,10 +24,6 @@ bool starts_operand(const Token& token) {
          token.entry->constant != Form::Name || token.text == "(" || token.text == "case";
 }
 
-[[noreturn]] void refuse_depth(Span span) {
-  throw InputError(span, fmt::format("this is nested more than {} levels deep", deepest_nesting));
-}
-
 }  // namespace
 
 Syntax* ExpressionParser::make(Form form, Span start, std::vector<const Syntax*> operands, std::string_view text) {
@@ -56,14 +37,13 @@ Syntax* ExpressionParser::make(Form form, Span start, std::vector<const Syntax*>
     node.modal |= operand->modal && form >= Form::Not && form <= Form::Implies;
     node.depth = std::max(node.depth, operand->depth + 1);
   }
-  if (node.depth > deepest_nesting) refuse_depth(tokens_.previous());
+  require_shallow(node.depth, tokens_.previous());
   node.operands = std::move(operands);
   return &node;
 }
 
 const Syntax* ExpressionParser::expression(int power) {
-  const Scoped nested(nesting_, nesting_ + 1);
-  if (nesting_ > deepest_nesting) refuse_depth(tokens_.peek().span);
+  const auto level = deeper(nesting_, tokens_.peek().span);
   const Syntax* left = operand();
   for (;;) {
     const Operator& op = tokens_.peek().entry->infix;

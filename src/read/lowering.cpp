@@ -13,20 +13,11 @@ namespace {
 
 }  // namespace
 
-class Lowering::Descent {
- public:
-  Descent(Lowering& lowering, Span span) : depth_(lowering.depth_) {
-    if (depth_ >= deepest_nesting) refuse_depth(span);
-    lowering.budget_.spend(4);
-    ++depth_;
-  }
-  Descent(const Descent&) = delete;
-  Descent& operator=(const Descent&) = delete;
-  ~Descent() { --depth_; }
-
- private:
-  std::uint32_t& depth_;
-};
+Scoped<std::uint32_t> Lowering::descend(Span span) {
+  if (depth_ >= deepest_nesting) refuse_depth(span);
+  budget_.spend(4);
+  return {depth_, depth_ + 1};
+}
 
 Expr Lowering::cell(const Syntax& syntax, Entity& scope, const std::vector<std::int64_t>& indices) {
   std::vector<Selector> selectors(indices.size());
@@ -38,7 +29,7 @@ Expr Lowering::cell(const Syntax& syntax, Entity& scope, const std::vector<std::
 }
 
 Expr Lowering::lower(const Syntax& syntax, Entity& scope, const Selector* selector) {
-  const Descent descent(*this, syntax.span);
+  const auto level = descend(syntax.span);
   if (syntax.temporal)
     throw InputError(syntax.span, "a temporal operator cannot stand here", "it belongs in a SPEC or an LTLSPEC");
   Expr result;
@@ -272,7 +263,7 @@ Entity& Lowering::through_aliases(Entity& entity) {
 }
 
 Entity* Lowering::find(const Syntax& syntax, Entity& scope) {
-  const Descent descent(*this, syntax.span);
+  const auto level = descend(syntax.span);
   Entity* found = nullptr;
   if (syntax.form == Form::Name) {
     found = syntax.text == "self" ? &scope : names_.field(scope, syntax.text);
@@ -291,7 +282,7 @@ Entity* Lowering::find(const Syntax& syntax, Entity& scope) {
 
 /// An array or instance of the same shape as the one that the syntax denotes, or null.
 Entity* Lowering::denoted(const Syntax& syntax, Entity& scope) {
-  const Descent descent(*this, syntax.span);
+  const auto level = descend(syntax.span);
   Entity* found = nullptr;
   if (syntax.form == Form::Case || syntax.form == Form::Conditional) return denoted(syntax[1], scope);
   if (syntax.form == Form::Call && syntax.text == "next") return denoted(syntax[0], scope);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/budget.hpp"
+#include "base/scoped.hpp"
 #include "read/names.hpp"
 #include "read/typing.hpp"
 
@@ -41,8 +42,8 @@ class Lowering {
     Span span;
     const Selector* rest;
   };
-  class Descent;
 
+  Scoped<std::uint32_t> descend(Span span);
   Expr lower(const Syntax& syntax, Entity& scope, const Selector* selector);
   Expr compare_arrays(const Syntax& syntax, Entity& scope, const Entity& shape, std::vector<std::int64_t> indices);
   Entity* denoted(const Syntax& syntax, Entity& scope);

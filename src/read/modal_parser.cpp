@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "base/deep_stack.hpp"
 #include "base/text.hpp"
 #include "read/expression_parser.hpp"
+#include "read/nesting.hpp"
 
 namespace quia {
 namespace {
@@ -107,7 +107,7 @@ const Syntax* ExpressionParser::modality() {
 }
 
 const Syntax* ExpressionParser::regular(int power) {
-  if (++nesting_ > deepest_nesting) tokens_.refuse("less nesting");
+  const auto level = deeper(nesting_, tokens_.peek().span);
   const Syntax* left = regular_operand();
   for (;;) {
     const std::string_view after = tokens_.at_end() ? "" : tokens_.peek_second().text;
@@ -126,7 +126,6 @@ const Syntax* ExpressionParser::regular(int power) {
     tokens_.take();
     left = make(form, left->span, {left, regular(own)});
   }
-  --nesting_;
   return left;
 }
 

@@ -37,6 +37,7 @@ void Names::reserve(const Integer& count, Span span) const {
 }
 
 Entity& Names::make(std::string name, Span span) {
+  budget_.spend(16 + name.size() / 16);
   name_bytes_ += name.size();
   reserve(1, span);
   return entities_.emplace_back(Entity{.name = std::move(name)});

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/budget.hpp"
 #include "base/hash_map.hpp"
 #include "model/system.hpp"
 #include "read/expression_parser.hpp"
@@ -31,7 +32,7 @@ struct Entity {
 /// The tree of names, and the symbolic constants, which are global.
 class Names {
  public:
-  explicit Names(System& system) : system_(system) {}
+  Names(System& system, Budget& budget) : system_(system), budget_(budget) {}
 
   Entity& main() { return entities_.front(); }
   [[nodiscard]] Entity* field(const Entity& owner, std::string_view name) const;
@@ -54,6 +55,7 @@ class Names {
   Entity& make(std::string name, Span span);
 
   System& system_;
+  Budget& budget_;
   std::deque<Entity> entities_{Entity{.kind = Entity::Kind::Instance}};
   HashMap<std::pair<const Entity*, std::string_view>, Entity*> fields_;
   std::deque<std::string> symbol_texts_;

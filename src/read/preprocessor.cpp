@@ -8,12 +8,13 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "read/constant_expression.hpp"
+#include "read/nesting.hpp"
 
 namespace quia {
 namespace {
 
 constexpr std::size_t longest_expansion = std::size_t{256} << 20;
-constexpr std::size_t deepest_expansion = 1000;
+constexpr std::size_t costliest_use = std::size_t{16} << 20;
 constexpr int deepest_inclusion = 50;
 
 std::size_t length_through(std::string_view text, std::size_t start, std::string_view end) {
@@ -66,7 +67,7 @@ Passage Preprocessor::read(Span file) {
     const std::size_t before = text.substr(0, at).find_last_not_of(" \t");
     has_directive = before == std::string_view::npos || text[before] == '\n';
   }
-  if (!has_directive && macros_.empty()) return {sources_, file};
+  if (!has_directive && macros_.empty()) return {sources_, file, &budget_};
   Output output;
   process(file, output, 0);
   return finish(std::move(output), file);
@@ -81,7 +82,7 @@ Passage Preprocessor::expand(Span text) {
 
 Passage Preprocessor::finish(Output output, Span origin) {
   output.pieces.push_back({output.text.size(), {origin.source, origin.end, origin.end}, false});
-  Passage passage(sources_, sources_.add("", std::move(output.text)));
+  Passage passage(sources_, sources_.add("", std::move(output.text)), &budget_);
   passage.pieces = std::move(output.pieces);
   return passage;
 }
@@ -134,6 +135,7 @@ void Preprocessor::process(Span file, Output& output, int depth) {
       at = flushed = end;
       continue;
     }
+    budget_.spend(1);
     line_start = text[at] == '\n' || (line_start && (text[at] == ' ' || text[at] == '\t'));
     at += std::max<std::size_t>(comment_length(text.substr(at)), 1);
   }
@@ -161,7 +163,7 @@ void Preprocessor::obey(Span line, std::vector<Conditional>& open, Output& outpu
       throw InputError(line, "expected `#include \"FILE\"`");
     if (depth >= deepest_inclusion) throw InputError(line, "files include each other without end");
     const std::string path = std::filesystem::path(sources_.name(line)).parent_path() / rest.substr(1, rest.size() - 2);
-    process(sources_.add(path, read_file(path, line) + "\n"), output, depth + 1);
+    process(sources_.add(path, read_file(path, budget_, line) + "\n"), output, depth + 1);
   } else if (keyword == "error") {
     throw InputError(line, std::string(rest));
   } else if (!keyword.empty() && !is_digit(keyword.front()) && keyword != "line" && keyword != "pragma" &&
@@ -223,11 +225,19 @@ bool Preprocessor::condition(std::string_view text, Span line) {
 }
 
 std::string Preprocessor::substituted(std::string_view text, Span origin) {
-  if (++nesting_ > deepest_expansion) throw InputError(origin, "macros are nested too deeply");
+  if (nesting_ == 0) handled_ = 0;
+  const auto level = deeper(nesting_, origin, deepest_structure);
   Output output;
   substitute(text, origin, output);
-  --nesting_;
+  handle(text.size() + output.text.size(), origin);
   return std::move(output.text);
+}
+
+/// Macros that double at each level are stopped long before they fill the text, even if they come to nothing.
+void Preprocessor::handle(std::size_t bytes, Span use) {
+  budget_.spend(bytes / 8);
+  handled_ += bytes;
+  if (handled_ > costliest_use) throw InputError(use, "expanding this macro goes through more than 16 MB of text");
 }
 
 void Preprocessor::substitute(std::string_view text, Span origin, Output& output) {
@@ -266,9 +276,9 @@ void Preprocessor::substitute(std::string_view text, Span origin, Output& output
     }
     const Span use = place(at, text.size() - rest.size());
     const std::string body = instantiate(macro, arguments, use);
-    macro.used = macro.expanding = true;
+    const Scoped expanding(macro.expanding, true);
+    macro.used = true;
     at = replace(at, text.size() - rest.size(), substituted(body, use));
-    macro.expanding = false;
   }
   replace(text.size(), text.size(), "");
 }
@@ -292,6 +302,7 @@ std::string Preprocessor::instantiate(const Macro& macro, const std::vector<std:
     result += index == parameters.size() ? std::string(word)
               : pasted                   ? std::string(arguments[index])
                                          : substituted(arguments[index], origin);
+    if (result.size() > costliest_use) handle(result.size(), origin);
   }
   return result;
 }

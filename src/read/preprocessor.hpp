@@ -52,6 +52,7 @@ class Preprocessor {
 
   void substitute(std::string_view text, Span origin, Output& output);
   std::string substituted(std::string_view text, Span origin);
+  void handle(std::size_t bytes, Span use);
   std::string instantiate(const Macro& macro, const std::vector<std::string_view>& arguments, Span origin);
   [[nodiscard]] bool is_directive(std::string_view rest) const;
   [[nodiscard]] bool has_hash_comments() const { return grammar_.line_comments.front() == "#"; }
@@ -62,7 +63,9 @@ class Preprocessor {
   const Grammar& grammar_;
   Budget& budget_;
   std::map<std::string, Macro, std::less<>> macros_;
-  std::size_t nesting_ = 0;
+  std::uint32_t nesting_ = 0;
+  /// The bytes read and written for the outermost use of a macro.
+  std::size_t handled_ = 0;
 };
 
 }  // namespace quia

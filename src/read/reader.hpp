@@ -41,6 +41,8 @@ class Reading {
     throw InputError({}, "only a timed model can be written for UPPAAL");
   }
 
+  /// That of the model, which also pays for reading its requirements.
+  Budget* payer = nullptr;
   System system;
   /// Set for a timed model. The system then holds only the formulas, with a variable for each of their atoms.
   std::unique_ptr<timed::Network> network;

@@ -173,6 +173,7 @@ std::vector<Property> read_requirements(Reading& reading, Sources& sources, Span
   if (std::optional<std::vector<Property>> own = reading.read_own_file(file)) return std::move(*own);
   std::vector<Property> all;
   for (const auto& [name, text] : split_requirement_file(sources, file)) {
+    reading.payer->spend(256);
     for (Property& property : read_requirement(reading, sources, text)) {
       if (!name.empty()) property.name = name;
       all.push_back(std::move(property));

@@ -16,6 +16,10 @@ bool starts_with_any(std::string_view text, const std::vector<std::string_view>&
 
 }  // namespace
 
+bool is_any(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, text) > 0;
+}
+
 bool is_letter(char byte) { return byte == '_' || ((byte | ' ') >= 'a' && (byte | ' ') <= 'z'); }
 bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
@@ -96,6 +100,7 @@ Token TokenStream::scan(std::size_t offset) const {
 }
 
 Token TokenStream::take() {
+  if (passage_.budget != nullptr) passage_.budget->spend(8);
   previous_ = token_;
   seek(token_.offset + token_.text.size());
   return previous_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/budget.hpp"
 #include "read/grammar.hpp"
 
 namespace quia {
@@ -14,11 +15,14 @@ struct Passage {
   };
 
   Passage() = default;
-  Passage(const Sources& sources, Span span) : text(sources.text(span)), pieces{{0, span, true}} {}
+  Passage(const Sources& sources, Span span, Budget* payer = nullptr)
+      : text(sources.text(span)), pieces{{0, span, true}}, budget(payer) {}
   [[nodiscard]] Span origin(std::size_t begin, std::size_t end) const;
 
   std::string_view text;
   std::vector<Piece> pieces;
+  /// What pays for its tokens, if it may be long.
+  Budget* budget = nullptr;
 };
 
 struct Token {
@@ -80,6 +84,7 @@ class TokenStream {
   Token previous_;
 };
 
+bool is_any(std::string_view text, std::initializer_list<std::string_view> words);
 bool is_letter(char byte);
 bool is_digit(char byte);
 /// The length of the letters, digits and underscores at the front.

@@ -1,18 +1,14 @@
 #include "base/files.hpp"
 
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
 #include <cstdio>
-#include <memory>
+#include <system_error>
 
+#include "base/process.hpp"
+#include "base/utf8.hpp"
 #include "quia/output.hpp"
 #include "report/json.hpp"
-
-extern char** environ;  // NOLINT(readability-redundant-declaration): not every unistd.h declares it
 
 namespace quia {
 namespace {
@@ -28,35 +24,15 @@ auto with_public_errors(const Job& job) {
 
 /// Graphviz runs as a program: linking it would slow the start of every check, and it keeps global state.
 std::string laid_out(const std::string& dot, const std::string& format) {
-  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-  const File input(std::tmpfile(), std::fclose);
-  const File output(std::tmpfile(), std::fclose);
-  if (!input || !output || std::fwrite(dot.data(), 1, dot.size(), input.get()) != dot.size())
-    throw Error({.message = "cannot write a temporary file"});
-  std::fseek(input.get(), 0, SEEK_SET);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(input.get()), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(output.get()), STDOUT_FILENO);
-  std::string program = "dot";
-  std::string option = "-T" + format;
-  const std::array<char*, 3> arguments{program.data(), option.data(), nullptr};
-  pid_t child = 0;
-  const int failure = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0)
+  try {
+    Ended ended = run_program({"dot", "-T" + format}, dot);
+    std::fputs(ended.err.c_str(), stderr);
+    if (!ended.succeeded()) throw Error({.message = "Graphviz could not lay the picture out"});
+    return std::move(ended.out);
+  } catch (const std::system_error&) {
     throw Error(
         {.message = "cannot run Graphviz's `dot`", .hint = "install the package graphviz, or write a .dot file"});
-  int status = 0;
-  if (waitpid(child, &status, 0) != child || status != 0)
-    throw Error({.message = "Graphviz could not lay the picture out"});
-
-  std::fseek(output.get(), 0, SEEK_END);
-  std::string bytes(static_cast<std::size_t>(std::ftell(output.get())), '\0');
-  std::fseek(output.get(), 0, SEEK_SET);
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), output.get()));
-  return bytes;
+  }
 }
 
 }  // namespace
@@ -83,7 +59,7 @@ void save_text(const std::string& text, const std::string& path) {
 }
 
 std::vector<Trace> load_traces(const std::string& path) {
-  return parse_traces(with_public_errors([&] { return read_file(path); }), path);
+  return parse_traces(with_public_errors([&] { return as_utf8(read_file(path)); }), path);
 }
 
 }  // namespace quia

@@ -1,9 +1,10 @@
+#include "report/junit.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "report/json_object.hpp"
+#include "base/utf8.hpp"
 #include "report/layout.hpp"
 
 namespace quia {
@@ -11,8 +12,7 @@ namespace {
 
 /// XML 1.0 cannot hold most control characters, U+FFFE or U+FFFF, even escaped.
 std::string xml_text(const std::string& raw) {
-  // The JSON writer replaces what is not UTF-8.
-  const std::string valid = nlohmann::json::parse(json::json_string(raw));
+  const std::string valid = as_utf8(raw);
   std::string text;
   for (std::size_t at = 0; at < valid.size(); ++at) {
     const auto byte = static_cast<unsigned char>(valid[at]);
@@ -39,7 +39,7 @@ std::string element(std::string_view tag, const std::string& message, const std:
 
 }  // namespace
 
-std::string to_junit(const CheckReport& report, const std::string& suite) {
+std::string junit_suite(const CheckReport& report, const std::string& suite, std::optional<double> seconds) {
   std::string cases;
   std::size_t tests = 0;
   std::size_t failures = 0;
@@ -82,10 +82,17 @@ std::string to_junit(const CheckReport& report, const std::string& suite) {
   for (const Diagnostic& warning : report.warnings) warnings += to_text(warning, "warning");
   if (!warnings.empty()) cases += fmt::format("    <system-err>{}</system-err>\n", xml_text(warnings));
   return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{}  </testsuite>\n"
-      "</testsuites>\n",
-      xml_text(suite), tests, failures, errors, skipped, cases);
+      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\"{}>\n{}  </testsuite>\n",
+      xml_text(suite), tests, failures, errors, skipped, seconds ? fmt::format(" time=\"{:.3f}\"", *seconds) : "",
+      cases);
+}
+
+std::string junit_document(const std::string& suites) {
+  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n" + suites + "</testsuites>\n";
+}
+
+std::string to_junit(const CheckReport& report, const std::string& suite) {
+  return junit_document(junit_suite(report, suite));
 }
 
 }  // namespace quia

@@ -29,7 +29,7 @@ class AutReader {
       std::size_t start = 0;
       for (std::size_t end = buffer.find('\n', kept); end != std::string::npos;
            end = buffer.find('\n', start = end + 1))
-        read_line({buffer.data() + start, end - start});
+        read_lines({buffer.data() + start, end - start});
       buffer.erase(0, start);
       budget_.spend(chunk / 4);
     }
@@ -69,6 +69,13 @@ class AutReader {
     expect(')');
     skip_blanks();
     if (!rest_.empty()) throw InputError(place(), "expected the end of the line");
+  }
+
+  /// A carriage return alone ends a line too.
+  void read_lines(std::string_view text) {
+    for (std::size_t end = 0; !text.empty() && (end = text.find('\r')) < text.size() - 1; text.remove_prefix(end + 1))
+      read_line(text.substr(0, end));
+    read_line(text);
   }
 
   void read_line(std::string_view line) {

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <boost/iterator/transform_iterator.hpp>
 #include <nlohmann/json.hpp>
 
+#include "base/utf8.hpp"
 #include "read/graphs/graph_reading.hpp"
 
 namespace quia::graphs {
@@ -16,6 +18,14 @@ std::string without_comments(std::string text) {
   for (std::size_t star = 0; (star = text.find('*', star)) != std::string::npos;)
     text.erase(star, text.find('\n', star) - star);
   return text;
+}
+
+Json parsed(std::string_view text, Budget& budget) {
+  // A comment may be in another encoding.
+  const std::string bytes = as_utf8(std::string(text));
+  const auto paid = [&](char byte) { return budget.spend(1), byte; };
+  return Json::parse(boost::make_transform_iterator(bytes.begin(), std::ref(paid)),
+                     boost::make_transform_iterator(bytes.end(), std::ref(paid)));
 }
 
 Property comparison(const std::string& kind, const Json& options, const std::string& origin, Sources& sources) {
@@ -53,11 +63,13 @@ std::unique_ptr<Reading> read_caal(Sources& sources, Span file, Budget& budget) 
   const std::string name = sources.name(file);
   const Span start{file.source, 0, 0};
   try {
-    const Json project = Json::parse(sources.text(file));
+    const Json project = parsed(sources.text(file), budget);
     if (project.value("inputMode", "CCS") != "CCS")
       throw InputError(start, "this project is in timed CCS, which is not supported");
     std::unique_ptr<Reading> reading = read_ccs(sources, sources.add(name, project.at("ccs")), budget);
-    for (const Json& stored : project.value("properties", Json::array())) {
+    if (!project.contains("properties")) return reading;
+    for (const Json& stored : project.at("properties")) {
+      budget.spend(256);
       const Json& options = stored.at("options");
       const std::string origin = fmt::format("<property {} of {}>", reading->properties.size() + 1, name);
       if (stored.at("className") != "HML") {

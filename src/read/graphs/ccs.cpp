@@ -4,11 +4,11 @@
 
 #include <filesystem>
 
-#include "base/deep_stack.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "model/processes.hpp"
 #include "read/graphs/graph_reading.hpp"
+#include "read/nesting.hpp"
 #include "read/tokenizer.hpp"
 
 namespace quia::graphs {
@@ -30,7 +30,7 @@ class CcsParser {
  public:
   CcsParser(Sources& sources, Span file, Processes& processes, Budget& budget)
       : sources_(sources),
-        passage_(sources, file),
+        passage_(sources, file, &budget),
         tokens_(passage_, grammar()),
         processes_(processes),
         budget_(budget) {}
@@ -89,14 +89,13 @@ class CcsParser {
   }
 
   Term sum() {
-    if (++depth_ > deepest_nesting) tokens_.refuse("less nesting");
+    const auto level = deeper(depth_, tokens_.peek().span);
     std::vector<Term> options;
     do {
       std::vector<Term> parts{prefixed()};
       while (tokens_.accept("|")) parts.push_back(prefixed());
       options.push_back(processes_.parallel(std::move(parts)));
     } while (tokens_.accept("+"));
-    --depth_;
     return processes_.choice(std::move(options));
   }
 
@@ -113,6 +112,7 @@ class CcsParser {
       const Span start = tokens_.peek().span;
       const Changes changes = tokens_.take().text == "[" ? renamings() : restriction();
       const std::string written = on_one_line(sources_.text(start.to(tokens_.previous())));
+      budget_.spend(processes_.channels().size());
       term = processes_.mapped(term, changes, written.starts_with('[') ? written : ' ' + written);
     }
     for (; !actions.empty(); actions.pop_back()) term = processes_.prefix(actions.back(), term);

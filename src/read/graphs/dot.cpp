@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <graphviz/cgraph.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <mutex>
 
@@ -21,6 +22,48 @@ int collect(char* message) {  // NOLINT(readability-non-const-parameter): the li
   return 0;
 }
 
+using DotGraph = std::unique_ptr<Agraph_t, int (*)(Agraph_t*)>;
+
+/// What the library reads. An exception must not pass through it, so at a limit the text ends early.
+struct Feed {
+  std::string_view rest;
+  Budget& budget;
+  std::exception_ptr failure;
+
+  static int read(void* channel, char* buffer, int size) {
+    Feed& feed = *static_cast<Feed*>(channel);
+    try {
+      feed.budget.spend(std::min<std::size_t>(size, feed.rest.size()));
+    } catch (...) {
+      feed.failure = std::current_exception();
+      feed.rest = {};
+    }
+    const std::size_t count = feed.rest.copy(buffer, size);
+    feed.rest.remove_prefix(count);
+    return static_cast<int>(count);
+  }
+};
+
+DotGraph first_graph(std::string_view text, Budget& budget) {
+  static Agiodisc_t input{Feed::read, AgIoDisc.putstr, AgIoDisc.flush};
+  Agdisc_t discipline = AgDefaultDisc;
+  discipline.io = &input;
+  complaint.clear();
+  agseterrf(collect);
+  agreadline(1);
+  Feed feed{text, budget};
+  DotGraph graph(agread(&feed, &discipline), agclose);
+  // The scanner would carry into the next file what it has read ahead, or a comment or a string that is still open.
+  const std::string closing = "*/ ; //\"" + std::string(std::ranges::count(text, '<'), '>') + ";\n";
+  const std::string said = complaint;
+  Budget unlimited;
+  for (Feed end{closing, unlimited}; DotGraph(agread(&end, &discipline), agclose) || !end.rest.empty();) {
+  }
+  complaint = said;
+  if (feed.failure) std::rethrow_exception(feed.failure);
+  return graph;
+}
+
 [[noreturn]] void refuse_syntax(std::string_view text, Span file) {
   constexpr std::string_view mark = "in line ";
   const std::size_t at = complaint.find(mark);
@@ -30,6 +73,9 @@ int collect(char* message) {  // NOLINT(readability-non-const-parameter): the li
   std::uint32_t start = 0;
   for (; line > 1 && text.find('\n', start) != std::string_view::npos; --line)
     start = static_cast<std::uint32_t>(text.find('\n', start) + 1);
+  if (complaint.find("memory exhausted") != std::string::npos)
+    throw InputError({file.source, start, start}, "this is nested or chained too deeply for Graphviz",
+                     "write one edge in each statement");
   throw InputError({file.source, start, start}, "this is not a graph in DOT", std::string(trimmed(complaint)));
 }
 
@@ -38,10 +84,9 @@ std::string label_of(Agedge_t* edge) {
   std::string key = "label";
   char* value = agget(edge, key.data());
   std::string text = value != nullptr ? value : "";
-  if (text.empty()) return text;
-  const auto replace = [&](std::string_view written, char meant) {
-    for (std::size_t at = 0; (at = text.find(written, at)) != std::string::npos; ++at)
-      text.replace(at, written.size(), 1, meant);
+  if (text.find_first_of("<\\&") == std::string::npos) return text;
+  const auto replace = [&](const char* written, char meant) {
+    boost::replace_all(text, written, std::string(1, meant));
   };
   if (aghtmlstr(value) != 0) {
     for (const char* line_break : {"<br />", "<br/>", "<BR/>"}) replace(line_break, '/');
@@ -69,13 +114,10 @@ void number_states(StoredGraph& graph) {
 
 }  // namespace
 
-LabelledGraph parse_dot(Sources& sources, Span file) {
-  const std::string text(sources.text(file));
+LabelledGraph parse_dot(Sources& sources, Span file, Budget& budget) {
+  const std::string_view text = sources.text(file);
   const std::scoped_lock lock(library);
-  complaint.clear();
-  agseterrf(collect);
-  agreadline(1);
-  const std::unique_ptr<Agraph_t, int (*)(Agraph_t*)> dot(agmemread(text.c_str()), agclose);
+  const DotGraph dot = first_graph(text, budget);
   if (!dot || complaint.find("Error") != std::string::npos) refuse_syntax(text, file);
   const Span start{file.source, 0, 0};
   if (agisdirected(dot.get()) == 0) throw InputError(start, "the graph is not directed", "write `digraph`");
@@ -94,6 +136,7 @@ LabelledGraph parse_dot(Sources& sources, Span file) {
   HashMap<std::string, LabelId> labels;
   for (Agnode_t* node = agfstnode(dot.get()); node != nullptr; node = agnxtnode(dot.get(), node)) {
     for (Agedge_t* edge = agfstout(dot.get(), node); edge != nullptr; edge = agnxtout(dot.get(), edge)) {
+      budget.spend(16);
       if (!states.contains(aghead(edge))) throw InputError(start, "an edge leads to the mark of the initial state");
       if (!states.contains(node)) {
         initial.insert(states[aghead(edge)]);

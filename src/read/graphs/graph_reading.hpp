@@ -34,7 +34,7 @@ struct LabelledGraph {
 
 /// These throw InputError. An `.aut` file can be large, so it is never held whole.
 LabelledGraph parse_aut(std::istream& input, const std::string& name, Sources& sources, Budget& budget);
-LabelledGraph parse_dot(Sources& sources, Span file);
+LabelledGraph parse_dot(Sources& sources, Span file, Budget& budget);
 
 std::unique_ptr<Reading> reading_of(LabelledGraph graph, Sources& sources);
 std::unique_ptr<Reading> read_ccs(Sources& sources, Span file, Budget& budget);

@@ -87,7 +87,7 @@ std::unique_ptr<Reading> read_network(Sources& sources, Span file, const ReadOpt
   static const Grammar grammar = make_grammar();
   auto reading = std::make_unique<RuleReading>(sources, grammar, options, budget);
   NetworkReader reader(*reading);
-  for_each_line({sources, file}, grammar,
+  for_each_line({sources, file, &budget}, grammar,
                 [&](TokenStream& tokens, const Passage&, std::size_t) { reader.read_line(tokens); });
   reader.finish(options.synchronous, file);
   return reading;

@@ -6,12 +6,11 @@
 #include <charconv>
 
 #include "base/text.hpp"
+#include "read/nesting.hpp"
 #include "read/rules/rule_reading.hpp"
 
 namespace quia::rules {
 namespace {
-
-constexpr std::size_t deepest_location = 1000;
 
 Grammar make_grammar() {
   enum : int { disjunction = 1, conjunction, negation, comparison, sum, product, sign };
@@ -269,7 +268,7 @@ Program parse_program(const Passage& passage, SyntaxArena& arena) {
     section = trimmed(text.substr(0, text.size() - 1));
     std::ranges::transform(section, section.begin(), [](unsigned char letter) { return std::tolower(letter); });
     if (!tokens.at("location") || !tokens.peek_second().is_name()) return;
-    if (open.size() > deepest_location) throw InputError(tokens.peek().span, "locations are nested too deeply");
+    require_shallow(open.size(), tokens.peek().span, deepest_structure);
     tokens.take();
     Location& location = open.back().first->locations.emplace_back(Location{tokens.take()});
     location.size = parser.size();

@@ -44,6 +44,7 @@ System& RuleReading::with_rule_semantics(System& blank) {
 RuleReading::RuleReading(Sources& sources, const Grammar& grammar, const ReadOptions& options, Budget& budget)
     : switched_off_(options.switched_off),
       preprocessor_(sources, grammar, options.definitions, budget),
+      names_(system, budget),
       lowering_(with_rule_semantics(system), names_, budget) {}
 
 Expr RuleReading::condition(const Syntax& syntax) {

@@ -29,7 +29,7 @@ class RuleReading : public Reading {
   std::vector<std::string> switched_off_;
   Preprocessor preprocessor_;
   SyntaxArena arena_;
-  Names names_{system};
+  Names names_;
   Lowering lowering_;
 };
 

@@ -27,6 +27,7 @@ class Flattening {
       : reading_(reading), system_(reading.system), e_(system_.expressions), program_(program), budget_(budget) {}
 
   void run() {
+    names_in(program_.top);
     places_.push_back({&program_.top, &reading_.names().main()});
     declare(places_.front());
     for (const Place& place : places_) {
@@ -39,6 +40,16 @@ class Flattening {
   }
 
  private:
+  /// Refuses too many before any is made.
+  std::int64_t names_in(const Location& location) {
+    std::int64_t count = 0;
+    for (const Declaration& each : location.variables)
+      reading_.names().reserve(count += each.size.value_or(1), each.name.span);
+    for (const Location& inner : location.locations)
+      reading_.names().reserve(count += inner.size.value_or(1) * (1 + names_in(inner)), inner.name.span);
+    return count;
+  }
+
   Entity& fresh(Entity& owner, const Token& name) {
     if (reading_.names().field(owner, name.text) != nullptr)
       throw InputError(name.span, fmt::format("`{}` is declared twice", name.text));
@@ -48,7 +59,6 @@ class Flattening {
   std::vector<Entity*> cells(Entity& owner, const Token& name, std::optional<std::int64_t> size) {
     Entity& whole = fresh(owner, name);
     if (!size) return {&whole};
-    reading_.names().reserve(*size, name.span);
     std::vector<Entity*> all(*size);
     for (std::int64_t index = 0; index < *size; ++index)
       all[index] = &reading_.names().make_cell(whole, index, name.span);
@@ -81,6 +91,7 @@ class Flattening {
         declaration.range ? Domain::range(declaration.clock ? idle : low, high) : Domain::of(Type::boolean());
     const VariableId id =
         reading_.add_variable(cell, {.domain = domain, .span = span, .description = declaration.description});
+    budget_.spend(32);
     declarations_.push_back(&declaration);
     if (!initial && !declaration.clock) return;
     Expr allowed = initial ? false_expr : e_.equal(number(id), e_.integer(idle));

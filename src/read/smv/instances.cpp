@@ -6,6 +6,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "read/nesting.hpp"
 
 namespace quia::smv {
 namespace {
@@ -30,7 +31,8 @@ class Instantiation {
     if (!main.parameters.empty()) throw InputError(main.parameters.front().span, "`main` cannot have parameters");
     system_.events.push_back({"main"});
     processes_.push_back(&names_.main());
-    expand(main, names_.main(), main.name.span);
+    weight_of(main, main.name.span);
+    expand(main, names_.main());
     for (const auto [item, scope] : planted_) define(declare(*item->target, *scope), *item->value, *scope);
     for (const auto [item, scope] : variables_) declare_variable(*item, *scope);
     for (Entity* process : processes_) {
@@ -53,15 +55,31 @@ class Instantiation {
                               : suggest_spelling(use.text, candidates));
   }
 
-  void expand(const Module& module, Entity& scope, Span use) {
-    if (!open_.insert(&module).second)
-      throw InputError(use, fmt::format("the module `{}` contains itself", module.name.text));
+  /// The items of a module and of all its instances, so that too many are refused before any is made.
+  std::int64_t weight_of(const Module& module, Span use) {
+    constexpr std::int64_t open = -1;
+    const auto level = deeper(depth_, use);
+    if (const auto [known, is_new] = weights_.try_emplace(&module, open); !is_new) {
+      if (known->second == open)
+        throw InputError(use, fmt::format("the module `{}` contains itself", module.name.text));
+      return known->second;
+    }
+    std::int64_t weight = 0;
     for (const Item& item : module.items) {
-      names_.reserve(std::ssize(rest_) + std::ssize(variables_) + ++items_ / 8, item.span);
+      if (item.kind == Kind::Isa) weight += weight_of(module_named(*item.value), item.span);
+      if (item.kind == Kind::State && item.type.kind >= TypeSyntax::Kind::Instance)
+        weight += weight_of(module_named(*item.type.detail), item.type.detail->span);
+      names_.reserve(++weight, item.span);
+    }
+    return weights_[&module] = weight;
+  }
+
+  void expand(const Module& module, Entity& scope) {
+    for (const Item& item : module.items) {
       if (item.kind == Kind::Isa) {
         const Module& base = module_named(*item.value);
         if (!base.parameters.empty()) throw InputError(item.span, "ISA takes a module with no parameters");
-        expand(base, scope, item.span);
+        expand(base, scope);
       } else if (item.kind == Kind::Constant) {
         symbol(*item.target);
       } else if (item.kind == Kind::Define && item.target->form == Form::Name) {
@@ -76,7 +94,6 @@ class Instantiation {
         variables_.push_back({&item, &scope});
       }
     }
-    open_.erase(&module);
   }
 
   void declare_instance(const Item& item, Entity& scope) {
@@ -103,7 +120,7 @@ class Instantiation {
       entity.is_parameter = true;
       define(entity, use[i], scope);
     }
-    expand(module, instance, use.span);
+    expand(module, instance);
   }
 
   static Entity& fresh(Entity& entity, Span span) {
@@ -194,12 +211,12 @@ class Instantiation {
   Names& names_;
   Lowering& lowering_;
   std::map<std::string_view, const Module*> modules_;
-  HashSet<const Module*> open_;
+  HashMap<const Module*, std::int64_t> weights_;
   std::vector<Entity*> processes_;
   std::vector<Placed> planted_;  // defines with a dotted name
   std::vector<Placed> variables_;
   std::vector<Placed> rest_;
-  std::int64_t items_ = 0;
+  std::uint32_t depth_ = 0;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "read/nesting.hpp"
 #include "read/smv/grammars.hpp"
 #include "read/smv/sequences.hpp"
 
@@ -286,7 +287,7 @@ class PslParser : public ExpressionParser {
   }
 
   Sequence::Pointer braced() {
-    tokens().expect("{");
+    const auto level = deeper(braces_, tokens().expect("{").span);
     Sequence::Pointer result = sequence(0);
     tokens().expect("}");
     return result;
@@ -322,6 +323,7 @@ class PslParser : public ExpressionParser {
 
   std::map<std::string_view, const Syntax*> replicated_;
   std::uint32_t copies_ = 0;
+  std::uint32_t braces_ = 0;
 };
 
 }  // namespace

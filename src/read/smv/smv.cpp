@@ -20,6 +20,7 @@ class SmvReading : public Reading {
  public:
   SmvReading(Sources& sources, Span file, const Definitions& definitions, Budget& budget, Dialect dialect)
       : preprocessor_(sources, model_grammar(dialect), definitions, budget),
+        names_(system, budget),
         lowering_(system, names_, budget),
         sources_(sources),
         grammar_(model_grammar(dialect)),
@@ -237,7 +238,7 @@ class SmvReading : public Reading {
 
   Preprocessor preprocessor_;
   Program program_;
-  Names names_{system};
+  Names names_;
   Lowering lowering_;
   Sources& sources_;
   const Grammar& grammar_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "read/nesting.hpp"
 #include "read/timed/lowering.hpp"
 
 namespace quia::timed {
@@ -81,13 +82,17 @@ const Shape* Lowering::shape_of(const TypeSyntax& type) {
       throw InputError(type.name.span, fmt::format("`{}` is not a type", type.name.text));
     shape = *named.shape;
   }
+  if (type.name.text == "struct" && type.fields.empty()) throw InputError(type.name.span, "a `struct` needs a field");
+  HashSet<std::string_view> names;
   for (const Declaration& field : type.fields) {
     if (field.kind != Declaration::Kind::Variable || field.value != nullptr)
       throw InputError(field.name.span, "a field has only a type and a name");
-    if (std::ranges::count(shape.fields, field.name.text, &Shape::Field::name) > 0)
+    if (!names.insert(field.name.text).second)
       throw InputError(field.name.span, fmt::format("`{}` is declared twice", field.name.text));
     shape.size += shape.fields.emplace_back(Shape::Field{field.name.text, shape_of(field), shape.size}).shape->size;
     require_few(shape.size, field.name.span);
+    shape.depth = std::max(shape.depth, shape.fields.back().shape->depth + 1);
+    require_shallow(shape.depth, field.name.span, deepest_structure);
   }
   if ((type.urgent || type.broadcast) && shape.kind != Kind::Channel)
     throw InputError(type.name.span, "only a channel can be urgent or broadcast");
@@ -101,15 +106,17 @@ const Shape* Lowering::shape_of(const TypeSyntax& type) {
 }
 
 const Shape* Lowering::array_of(const Shape* element, const Shape* indices, Span span) {
-  const std::int64_t size = (std::int64_t{indices->high} - indices->low + 1) * std::max(element->size, 1);
+  const std::int64_t size = (std::int64_t{indices->high} - indices->low + 1) * element->size;
   require_few(size, span);
+  require_shallow(element->depth + 1, span, deepest_structure);
   return keep({.kind = Kind::Array,
                .low = indices->low,
                .high = indices->high,
                .constant = element->constant,
                .meta = element->meta,
                .element = element,
-               .size = element->size == 0 ? 0 : static_cast<std::int32_t>(size)});
+               .size = static_cast<std::int32_t>(size),
+               .depth = element->depth + 1});
 }
 
 const Shape* Lowering::shape_of(const Declaration& declaration) {
@@ -191,6 +198,7 @@ TermId Lowering::assign(const Meaning& place, const Meaning& value, Span span) {
 TermId Lowering::initialise(const Meaning& place, const Syntax* value, Span span) {
   const Shape& shape = *place.shape;
   const Address address = terms_.known(place.term).value();
+  budget_.spend(8);
   if (value != nullptr) span = value->span;
   const bool is_list = value != nullptr && value->form == Form::Array;
   if (shape.kind >= Kind::Array && (value == nullptr || is_list)) {
@@ -228,7 +236,7 @@ void Lowering::fix(const Meaning& place, TermId assignment, Span span) {
     if (!shape.is_number())
       source =
           number({Meaning::Kind::Place, terms_.make(Code::Add, source, terms_.constant(offset)), any_number_}, span);
-    const std::int32_t value = evaluate(source, !shape.constant);
+    const std::int32_t value = evaluate(source, span, !shape.constant);
     Cell& cell = network_.cells[address + offset];
     if (value < cell.low || value > cell.high) throw network_.range_fault(span, address + offset, value);
     cell.value = value;
@@ -285,7 +293,7 @@ void Lowering::bind(const Declaration& parameter, const Meaning& argument, Span 
                          (parameter.is_reference && (argument.kind == Meaning::Kind::Place || !shape.constant));
   if (is_shared) {
     require_reference(shape, argument, span);
-    return scope_->define(parameter.name, {Meaning::Kind::Place, terms_.constant(evaluate(argument.term)), &shape,
+    return scope_->define(parameter.name, {Meaning::Kind::Place, terms_.constant(evaluate(argument.term, span)), &shape,
                                            Meaning::state, shape.constant});
   }
   const Address address = allocate(shape, scope_->prefix + std::string(parameter.name.text),

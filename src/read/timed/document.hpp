@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "base/hash_map.hpp"
 #include "quia/automata.hpp"
 #include "read/tokenizer.hpp"
 
@@ -46,9 +47,12 @@ struct Statement {
   Kind kind = Kind::Block;
   Span span;
   std::vector<const Syntax*> expressions;
-  std::vector<Statement> parts;
+  std::vector<const Statement*> parts;
   std::vector<Declaration> declarations;
 };
+
+/// Statements do not own each other, so that destroying deep ones takes no deep stack.
+using Statements = std::deque<Statement>;
 
 struct Declaration {
   enum class Kind : std::uint8_t { Variable, Type, Function, Template, Instance, Priorities, System };
@@ -61,7 +65,7 @@ struct Declaration {
   const Syntax* value = nullptr;
   bool is_reference = false;
   std::vector<Declaration> parameters;
-  std::vector<Statement> body;
+  const Statement* body = nullptr;
   std::shared_ptr<Template> automaton;
   /// Channels or processes, the lowest priority first.
   std::vector<std::vector<const Syntax*>> levels;
@@ -82,6 +86,8 @@ struct Template {
   std::vector<Declaration> declarations;
   std::vector<const Syntax*> invariants;
   std::vector<Edge> edges;
+  /// The numbers of the locations that have names.
+  HashMap<std::string, std::size_t> named;
 
   /// "in template Train, location Safe".
   [[nodiscard]] std::string place_of_location(std::size_t location) const {

@@ -14,6 +14,9 @@ namespace {
 using Kind = Meaning::Kind;
 
 constexpr std::int64_t most_unrolled = 16;
+constexpr std::int64_t most_copies = 10'000'000;
+/// The evaluator spends 16 on a call or on a turn of a loop.
+constexpr Budget::Work costliest_constant = 16 * Budget::Work{10'000'000};
 
 Meaning number_of(TermId term) { return {Kind::Number, term}; }
 
@@ -88,19 +91,32 @@ Meaning Lowering::time(const Meaning& meaning, Span span) {
   return {Kind::Time, number(meaning, span)};
 }
 
-std::int32_t Lowering::evaluate(TermId term, bool in_first_state) {
+std::int32_t Lowering::evaluate(TermId term, Span span, bool in_first_state) {
   if (const std::optional<std::int32_t> value = terms_.known(term)) return *value;
   Configuration state{network_.first_values(), std::vector<Rational>(network_.clocks.size())};
   budget_.spend(state.cells.size());
   Evaluator evaluator(network_, state, budget_);
-  evaluator.on_load = [&, inside = function_ != nullptr](const Cell& cell, Span span) {
+  evaluator.on_load = [&, inside = function_ != nullptr](const Cell& cell, Span use) {
     if (!in_first_state && (cell.is_state() || (inside && cell.kind == Cell::Kind::Local)))
-      throw InputError(span, fmt::format("a constant is needed here, but `{}` is a variable", cell.name));
+      throw InputError(use, fmt::format("a constant is needed here, but `{}` is a variable", cell.name));
   };
-  return evaluator(term);
+  std::int32_t value = 0;
+  if (!budget_.attempt(costliest_constant, [&] { value = evaluator(term); }))
+    throw InputError(span, "this has no value after ten million calls and turns of loops", "a loop may never end");
+  return value;
 }
 
-std::int32_t Lowering::constant(const Syntax& syntax) { return evaluate(number(lower(syntax), syntax.span)); }
+Scoped<std::int64_t> Lowering::copied_for(const Shape& range, Span span) {
+  const std::int64_t copies = copies_ * (std::int64_t{range.high} - range.low + 1);
+  if (copies > most_copies)
+    throw InputError(span,
+                     fmt::format("this and the ranges around it have too many values: over {} in all", most_copies));
+  return {copies_, copies};
+}
+
+std::int32_t Lowering::constant(const Syntax& syntax) {
+  return evaluate(number(lower(syntax), syntax.span), syntax.span);
+}
 
 TermId Lowering::is_at(std::uint32_t process, std::int32_t location) {
   const TermId now = terms_.make(Code::Load, terms_.constant(network_.processes[process].cell));
@@ -315,6 +331,7 @@ Meaning Lowering::quantifier(const Syntax& syntax) {
   }
   if (std::int64_t{range.high} - range.low > UINT16_MAX)
     throw InputError(syntax[1].span, "this range has more than 65536 values");
+  const auto copies = copied_for(range, syntax[1].span);
   Scope scope{scope_};
   const Inside inside(*this, scope);
   for (std::int64_t value = range.low; value <= range.high; ++value) {

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "model/timed/semantics.hpp"
+#include "read/nesting.hpp"
 #include "read/timed/grammars.hpp"
 #include "read/timed/term_parser.hpp"
 #include "read/timed/timed_reading.hpp"
@@ -16,15 +17,20 @@ using Use = Lowering::Use;
 
 constexpr std::size_t most_processes = 10'000;
 constexpr std::size_t most_edges = 1'000'000;
+constexpr std::size_t most_edges_in_all = 5'000'000;
 
 /// A branch point is no state: an edge into it and any one out of it are a single step.
 void join_branches(const Template& automaton, Span span, Terms& terms, std::vector<Edge>& edges) {
   const auto branches = [&](std::int32_t location) { return automaton.picture.locations[location].branch_point; };
-  for (std::size_t index = 0, written = edges.size(); index < edges.size(); ++index) {
+  HashMap<std::int32_t, std::vector<std::size_t>> ways_out;
+  for (std::size_t index = 0; index < edges.size(); ++index) {
+    if (branches(edges[index].from)) ways_out[edges[index].from].push_back(index);
+  }
+  for (std::size_t index = 0; index < edges.size(); ++index) {
+    if (branches(edges[index].from) || !branches(edges[index].to)) continue;
     const Edge entering = edges[index];
-    for (std::size_t other = 0; other < written && !branches(entering.from) && branches(entering.to); ++other) {
+    for (const std::size_t other : ways_out[entering.to]) {
       const Edge leaving = edges[other];
-      if (leaving.from != entering.to) continue;
       const bool syncs = leaving.role != Edge::Role::Internal;
       if ((syncs && entering.role != Edge::Role::Internal) ||
           ((syncs || leaving.guard != one) && entering.update != zero))
@@ -32,8 +38,10 @@ void join_branches(const Template& automaton, Span span, Terms& terms, std::vect
             span,
             automaton.place_of_edge(leaving.written) +
                 ": a branch can have a guard or a channel only if the edge before it has no channel and no update");
-      if (entering.branches.size() > written || edges.size() > most_edges)
-        throw InputError(span, automaton.place_of_edge(leaving.written) + ": branch points form a cycle");
+      if (entering.branches.size() >= std::min<std::size_t>(ways_out.size(), deepest_structure) ||
+          edges.size() > most_edges)
+        throw InputError(span,
+                         automaton.place_of_edge(leaving.written) + ": branch points form a cycle, or too many paths");
       Edge& joined = edges.emplace_back(entering);
       if (syncs) std::tie(joined.role, joined.channel) = std::tie(leaving.role, leaving.channel);
       joined.guard = terms.make(Code::And, entering.guard, leaving.guard);
@@ -75,15 +83,16 @@ void TimedReading::require_start(Budget& budget) const {
 
 void TimedReading::add_edges(const Template& automaton, std::uint32_t written, std::size_t chosen, Edge edge,
                              Process& process) {
+  lowering.budget().spend(16);
   const Template::Edge& labels = automaton.edges[written];
   if (chosen < labels.selects.size()) {
     const auto& [name, range] = labels.selects[chosen];
+    require_shallow(chosen + 1, range->span, deepest_structure);
     const Shape& values = *lowering.range_of(*range);
     Scope scope{&lowering.scope()};
     const Lowering::Inside inside(lowering, scope);
     const std::string earlier = edge.selected + (chosen > 0 ? ", " : "");
-    if (std::int64_t{values.high} - values.low >= static_cast<std::int64_t>(most_edges >> (4 * chosen)))
-      throw InputError(range->span, "there are too many values to select from");
+    const auto copies = lowering.copied_for(values, range->span);
     for (std::int64_t value = values.low; value <= values.high; ++value) {
       scope.names[name.text] = lowering.known(static_cast<std::int32_t>(value));
       edge.selected = fmt::format("{}{} = {}", earlier, name.text, value);
@@ -137,6 +146,7 @@ void TimedReading::instantiate(const Declaration& declaration, const std::vector
            for (const Declaration& each : automaton.declarations) lowering.declare(each, each.value);
          });
   for (const TimedAutomaton::Location& location : picture.locations) {
+    lowering.budget().spend(8);
     const std::size_t number = process.locations.size();
     process.locations.push_back({location.id, one, location.initial, location.urgent, location.committed});
     within([&] { return automaton.place_of_location(number); },
@@ -149,6 +159,9 @@ void TimedReading::instantiate(const Declaration& declaration, const std::vector
     within([&] { return automaton.place_of_edge(written); }, [&] { add_edges(automaton, written, 0, edge, process); });
   }
   join_branches(automaton, declaration.name.span, network->terms, process.edges);
+  edges_ += process.edges.size();
+  if (edges_ > most_edges_in_all)
+    throw InputError(declaration.name.span, fmt::format("a model can have at most {} edges", most_edges_in_all));
 }
 
 void TimedReading::add_process(Process process, std::string_view family, std::vector<std::int32_t> arguments) {
@@ -206,7 +219,7 @@ void TimedReading::rank_channels(const Declaration& ranking) {
       const Meaning channels = lowering.meaning(*name, Use::Guard);
       if (channels.kind != Meaning::Kind::Place || !channels.shape->has(Shape::Kind::Channel))
         throw InputError(name->span, "expected a channel");
-      const Address first = lowering.evaluate(channels.term);
+      const Address first = lowering.evaluate(channels.term, name->span);
       for (Address address = first; address < first + channels.shape->size; ++address) {
         if (network->cells[address].kind == Cell::Kind::Channel)
           network->channels[network->cells[address].value].priority = priority;

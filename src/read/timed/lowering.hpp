@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/budget.hpp"
+#include "base/scoped.hpp"
 #include "read/timed/scope.hpp"
 
 namespace quia::timed {
@@ -14,16 +15,8 @@ class Lowering {
   enum class Use : std::uint8_t { Update, Guard, Invariant, Query };
 
   /// While one lives, names are looked up in this scope first.
-  class Inside {
-   public:
-    Inside(Lowering& lowering, Scope& scope) : lowering_(lowering), outer_(std::exchange(lowering.scope_, &scope)) {}
-    Inside(const Inside&) = delete;
-    Inside& operator=(const Inside&) = delete;
-    ~Inside() { lowering_.scope_ = outer_; }
-
-   private:
-    Lowering& lowering_;
-    Scope* outer_;
+  struct Inside : Scoped<Scope*> {
+    Inside(Lowering& lowering, Scope& scope) : Scoped(lowering.scope_, &scope) {}
   };
 
   Lowering(Network& network, std::vector<Remark>& warnings, Budget& budget);
@@ -39,6 +32,7 @@ class Lowering {
   Scope visible{&globals};
 
   [[nodiscard]] const Scope& scope() const { return *scope_; }
+  [[nodiscard]] Budget& budget() const { return budget_; }
 
   // In expressions.cpp.
   Meaning meaning(const Syntax& syntax, Use use);
@@ -49,7 +43,9 @@ class Lowering {
   Meaning time(const Meaning& meaning, Span span);
   std::int32_t constant(const Syntax& syntax);
   /// With `in_first_state`, variables have their first values; otherwise they are refused.
-  std::int32_t evaluate(TermId term, bool in_first_state = false);
+  std::int32_t evaluate(TermId term, Span span, bool in_first_state = false);
+  /// Until the result goes, all is lowered once for each of these values. Too many copies are refused at once.
+  [[nodiscard]] Scoped<std::int64_t> copied_for(const Shape& range, Span span);
   TermId is_at(std::uint32_t process, std::int32_t location);
 
   // In declarations.cpp.
@@ -118,6 +114,7 @@ class Lowering {
   Use use_ = Use::Update;
   Function* function_ = nullptr;
   int loops_ = 0;
+  std::int64_t copies_ = 1;
   /// Above zero in an operand that is never evaluated.
   int dead_ = 0;
 };

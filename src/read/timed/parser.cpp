@@ -2,32 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include "read/nesting.hpp"
 
 namespace quia::timed {
 namespace {
 
 using Kind = Declaration::Kind;
-
-constexpr std::uint32_t deepest_blocks = 1000;
-
-bool is_any(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, text) > 0;
-}
-
-class Deeper {
- public:
-  Deeper(std::uint32_t& depth, Span span) : depth_(depth) {
-    if (++depth_ > deepest_blocks)
-      throw InputError(span, fmt::format("this is nested more than {} levels deep", deepest_blocks));
-  }
-  Deeper(const Deeper&) = delete;
-  Deeper& operator=(const Deeper&) = delete;
-  ~Deeper() { --depth_; }
-
- private:
-  std::uint32_t& depth_;
-};
 
 }  // namespace
 
@@ -40,7 +20,7 @@ bool Parser::at_type() const {
 }
 
 TypeSyntax Parser::type() {
-  const Deeper deeper(depth_, tokens().peek().span);
+  const auto level = deeper(structure_depth_, tokens().peek().span, deepest_structure);
   TypeSyntax made;
   for (bool more = true; more;) {
     more = false;
@@ -81,7 +61,7 @@ Declaration Parser::declarator(Declaration made) {
 
 const Syntax* Parser::initialiser() {
   const Span start = tokens().peek().span;
-  const Deeper deeper(depth_, start);
+  const auto level = deeper(structure_depth_, start, deepest_structure);
   if (!tokens().accept("{")) return expression();
   std::vector<const Syntax*> parts{initialiser()};
   while (tokens().accept(",") && !tokens().at("}")) parts.push_back(initialiser());
@@ -98,7 +78,7 @@ void Parser::named_things(Kind kind, std::vector<Declaration>& into) {
       made.kind = Kind::Function;
       made.parameters = enclosed_parameters();
       if (!tokens().at("{")) tokens().refuse("`{`");
-      made.body = {statement()};
+      made.body = statement();
       return into.push_back(std::move(made));
     }
     if (kind == Kind::Variable && (tokens().accept("=") || tokens().accept(":=") || is_untyped))
@@ -241,10 +221,14 @@ Statement Parser::loop(Span start) {
   return made;
 }
 
-Statement Parser::statement() {
+const Statement* Parser::statement() {
+  const auto level = deeper(statement_depth_, tokens().peek().span);
+  return &statements_.emplace_back(bare_statement());
+}
+
+Statement Parser::bare_statement() {
   using enum Statement::Kind;
   const Span start = tokens().peek().span;
-  const Deeper deeper(depth_, start);
   Statement made{Block, start};
   if (tokens().accept(";")) return made;
   if (tokens().accept("{")) {

@@ -8,7 +8,8 @@ namespace quia::timed {
 /// UPPAAL's language, in the present syntax and in that of version 3. Throws InputError.
 class Parser : public TermParser {
  public:
-  using TermParser::TermParser;
+  Parser(TokenStream& tokens, SyntaxArena& arena, Statements& statements, std::vector<Remark>& warnings)
+      : TermParser(tokens, arena, warnings), statements_(statements) {}
 
   /// Adds declarations until the text ends.
   void declarations(std::vector<Declaration>& into);
@@ -30,7 +31,8 @@ class Parser : public TermParser {
   std::vector<Declaration> enclosed_parameters();
   Declaration ranking(Declaration::Kind kind, const Token& keyword);
   Span skip_braces();
-  Statement statement();
+  const Statement* statement();
+  Statement bare_statement();
   Statement loop(Span start);
   const Syntax* condition();
 
@@ -42,7 +44,9 @@ class Parser : public TermParser {
   /// Runs the job, and returns the text that it has read.
   std::string text_of(const std::function<void()>& job);
 
-  std::uint32_t depth_ = 0;
+  Statements& statements_;
+  std::uint32_t statement_depth_ = 0;
+  std::uint32_t structure_depth_ = 0;
 };
 
 }  // namespace quia::timed

@@ -20,9 +20,6 @@ using Question = Property::Question;
 using Use = Lowering::Use;
 
 void refuse_foreign(TokenStream tokens, const Scope& scope) {
-  const auto is_any = [](std::string_view text, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, text) > 0;
-  };
   const Token first = tokens.peek();
   for (bool is_first = true; !tokens.at_end(); is_first = false) {
     const Token token = tokens.take();
@@ -93,6 +90,7 @@ void TimedReading::read_measure(TokenStream& tokens, TermParser& parser, Propert
 }
 
 Property TimedReading::read_query(const Passage& passage) {
+  lowering.budget().spend(passage.text.size());
   Property property{
       .kind = "query", .span = passage.origin(0, passage.text.size()), .text = std::string(trimmed(passage.text))};
   const auto is_declared = [&](std::string_view name) {

@@ -29,6 +29,7 @@ struct Shape {
   const Shape* element = nullptr;
   std::vector<Field> fields;
   std::int32_t size = 1;
+  std::uint32_t depth = 0;
 
   [[nodiscard]] bool is_number() const { return kind == Kind::Boolean || kind == Kind::Integer; }
   /// Whether the two have the same cells, but for their ranges.

@@ -40,11 +40,11 @@ void Lowering::define_function(const Declaration& declaration) {
     function.parameters.push_back({parameter.name.text, shape, cell, parameter.is_reference});
   }
   function_ = &function;
-  TermId body = statement(declaration.body.front());
+  TermId body = statement(*declaration.body);
   function_ = nullptr;
   if (function.shape->kind != Shape::Kind::Void)
     body = then(body, terms_.failure(fmt::format("`{}` ends without returning a value", function.name),
-                                     declaration.body.front().span));
+                                     declaration.body->span));
   function.body = body;
 }
 
@@ -148,7 +148,7 @@ TermId Lowering::statement(const Statement& statement) {
     return syntax == nullptr ? one : number(lower(*syntax), syntax->span);
   };
   const auto part = [&](std::size_t index) {
-    return index < statement.parts.size() ? this->statement(statement.parts[index]) : zero;
+    return index < statement.parts.size() ? this->statement(*statement.parts[index]) : zero;
   };
   const auto repeated = [&] {
     ++loops_;
@@ -156,7 +156,9 @@ TermId Lowering::statement(const Statement& statement) {
     --loops_;
     return body;
   };
-  Scope scope{scope_};
+  budget_.spend(4);
+  // Blocks that declare nothing are passed over, or a name would cost as much as it lies deep.
+  Scope scope{scope_->names.empty() ? scope_->outer : scope_};
   const Inside inside(*this, statement.kind == Declare ? *scope_ : scope);
   TermId all = zero;
   for (const Declaration& declaration : statement.declarations)

@@ -4,6 +4,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "read/nesting.hpp"
 #include "read/timed/grammars.hpp"
 #include "read/timed/term_parser.hpp"
 #include "read/timed/timed_reading.hpp"
@@ -119,17 +120,17 @@ class TckReader {
     label.append(label.empty() ? "" : joint).append(start, tokens_.previous_text().end());
   }
 
-  Statement block(int depth) {
-    if (depth > 1000) throw InputError(tokens_.peek().span, "this is nested more than 1000 levels deep");
+  const Statement* block() {
+    const auto level = deeper(depth_, tokens_.peek().span);
     Statement all;
     do {
       if (at_end_of_value() || tokens_.at("end") || tokens_.at("else")) break;
-      if (!tokens_.accept("nop")) all.parts.push_back(statement(depth));
+      if (!tokens_.accept("nop")) all.parts.push_back(&reading_.statements.emplace_back(statement()));
     } while (tokens_.accept(";"));
-    return all;
+    return &reading_.statements.emplace_back(std::move(all));
   }
 
-  Statement statement(int depth) {
+  Statement statement() {
     if (tokens_.accept("local")) {
       Declaration local{.name = tokens_.expect_name("a name"), .type = {.name = {.text = "int32_t"}}};
       if (tokens_.accept("[")) local.dimensions = parser_.list("]");
@@ -144,8 +145,8 @@ class TckReader {
     const bool loops = tokens_.take().text == "while";
     Statement made{loops ? Statement::Kind::While : Statement::Kind::If, {}, {parser_.expression()}};
     tokens_.expect(loops ? "do" : "then");
-    made.parts.push_back(block(depth + 1));
-    if (!loops && tokens_.accept("else")) made.parts.push_back(block(depth + 1));
+    made.parts.push_back(block());
+    if (!loops && tokens_.accept("else")) made.parts.push_back(block());
     tokens_.expect("end");
     return made;
   }
@@ -215,7 +216,7 @@ class TckReader {
         });
       if (key == "do")
         value(drawn.update.text, "; ",
-              [&] { made.update = terms.make(Code::Sequence, made.update, lowering_.routine(block(0))); });
+              [&] { made.update = terms.make(Code::Sequence, made.update, lowering_.routine(*block())); });
       return key == "provided" || key == "do";
     });
     reading_.automata[owner].edges.push_back(std::move(drawn));
@@ -265,6 +266,7 @@ class TckReader {
   std::vector<Part> parts_;
   std::vector<std::tuple<std::string_view, std::uint32_t, std::int32_t>> labels_;
   HashSet<std::string_view> unknown_;
+  std::uint32_t depth_ = 0;
 };
 
 }  // namespace
@@ -273,7 +275,7 @@ std::unique_ptr<Reading> read_tck(Sources& sources, Span file, Budget& budget) {
   auto reading = std::make_unique<TimedReading>(sources, budget);
   reading->names_have_dots = true;
   reading->network->overflow_disables = true;
-  const Passage passage(sources, file);
+  const Passage passage(sources, file, &budget);
   TckReader(*reading, passage).read();
   reading->require_start(budget);
   return reading;

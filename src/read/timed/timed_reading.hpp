@@ -32,6 +32,7 @@ class TimedReading : public Reading {
   Blueprint blueprint(bool gets_monitors, const std::vector<std::uint32_t>& watched) override;
 
   SyntaxArena arena;
+  Statements statements;
   std::vector<Declaration> declarations;
   Lowering lowering;
   bool names_have_dots = false;
@@ -62,6 +63,8 @@ class TimedReading : public Reading {
 
   Sources& sources_;
   HashMap<const Template*, std::size_t> pictures_;
+  /// Those of all the processes that are complete.
+  std::size_t edges_ = 0;
 };
 
 }  // namespace quia::timed

@@ -24,6 +24,9 @@ class XmlReader {
   XmlReader(TimedReading& reading, std::string_view raw, Span file) : reading_(reading), raw_(raw), file_(file) {}
 
   void read(const Definitions& definitions) {
+    // The library cannot be stopped. It takes a copy of the text, and a node for each tag and attribute.
+    constexpr std::size_t node_bytes = 40;
+    budget().require_room(raw_.size() + node_bytes * (std::ranges::count(raw_, '<') + std::ranges::count(raw_, '=')));
     pugi::xml_document document;
     const pugi::xml_parse_result result =
         document.load_buffer(raw_.data(), raw_.size(), pugi::parse_default & ~pugi::parse_eol, pugi::encoding_utf8);
@@ -51,6 +54,7 @@ class XmlReader {
   }
 
  private:
+  [[nodiscard]] Budget& budget() const { return reading_.lowering.budget(); }
   [[nodiscard]] Span span_at(std::ptrdiff_t offset, std::size_t length) const {
     const auto begin = static_cast<std::uint32_t>(std::clamp<std::ptrdiff_t>(offset, 0, std::ssize(raw_)));
     return {file_.source, begin, begin + static_cast<std::uint32_t>(length)};
@@ -83,6 +87,8 @@ class XmlReader {
       text += decoded;
     }
     passage.text = text;
+    passage.budget = &budget();
+    budget().spend(16);
     return passage;
   }
 
@@ -91,7 +97,7 @@ class XmlReader {
     const Passage passage = passage_of(node);
     TokenStream tokens(passage, uppaal_grammar());
     if (tokens.at_end()) return {};
-    Parser parser(tokens, reading_.arena, reading_.warnings);
+    Parser parser(tokens, reading_.arena, reading_.statements, reading_.warnings);
     job(parser);
     if (!tokens.at_end()) tokens.refuse("an operator, or the end of the label");
     return {std::string(trimmed(passage.text)), point_of(node)};
@@ -100,8 +106,7 @@ class XmlReader {
   void read_location(xml_node node, Template& automaton) {
     std::vector<TimedAutomaton::Location>& locations = automaton.picture.locations;
     const Label name{std::string(trimmed(node.child_value("name"))), point_of(node.child("name"))};
-    if (!name.text.empty() &&
-        std::ranges::count(locations, name.text, [](const auto& each) { return each.name.text; }) > 0)
+    if (!name.text.empty() && !automaton.named.emplace(name.text, locations.size()).second)
       throw InputError(span_of(node),
                        fmt::format("{} has two locations named `{}`", automaton.picture.name, name.text));
     locations.push_back({.id = name.text.empty() ? fmt::format("_{}", node.attribute("id").value()) : name.text,

@@ -18,11 +18,10 @@ std::string Parser::text_of(const std::function<void()>& job) {
 
 std::size_t Parser::location_named(const Template& automaton) {
   const Token name = tokens().expect_name("the name of a location");
+  if (const auto found = automaton.named.find(std::string(name.text)); found != automaton.named.end())
+    return found->second;
   std::vector<std::string_view> names;
-  for (const TimedAutomaton::Location& location : automaton.picture.locations) {
-    if (location.id == name.text) return names.size();
-    names.emplace_back(location.id);
-  }
+  for (const TimedAutomaton::Location& location : automaton.picture.locations) names.emplace_back(location.id);
   throw InputError(name.span, fmt::format("{} has no location `{}`", automaton.picture.name, name.text),
                    suggest_spelling(name.text, names));
 }
@@ -32,7 +31,7 @@ void Parser::states(Template& automaton) {
   const bool branches = tokens().take().text == "branchpoint";
   do {
     const Token name = tokens().expect_name("the name of a location");
-    if (std::ranges::count(locations, name.text, &TimedAutomaton::Location::id) > 0)
+    if (!automaton.named.emplace(name.text, locations.size()).second)
       throw InputError(name.span, fmt::format("the location `{}` is declared twice", name.text));
     locations.push_back({.id = std::string(name.text), .name = {std::string(name.text)}, .branch_point = branches});
     automaton.invariants.push_back(nullptr);
@@ -113,9 +112,9 @@ Declaration Parser::process() {
 std::unique_ptr<Reading> read_xta(Sources& sources, Span file, const Definitions& definitions, Budget& budget) {
   auto reading = std::make_unique<TimedReading>(sources, budget);
   reading->lowering.passes_by_reference = extension_of(sources.name(file)) == "ta";
-  const Passage passage(sources, file);
+  const Passage passage(sources, file, &budget);
   TokenStream tokens(passage, uppaal_grammar());
-  Parser parser(tokens, reading->arena, reading->warnings);
+  Parser parser(tokens, reading->arena, reading->statements, reading->warnings);
   parser.declarations(reading->declarations);
   reading->build(file, definitions);
   for (const Span query : parser.queries) reading->store(Passage(sources, query));
