@@ -58,8 +58,11 @@ void Race::start(double weight, Job job) {
 void Race::run(const Job& job, Relay::Seat& seat) {
   Budget budget = budget_.share();
   std::size_t surveyed = 0;
+  std::size_t version = 0;
   budget.pause = [&] {
     if (!seat.pause(budget.work())) throw Dismissed{};
+    const std::size_t latest = board_.version();
+    if (std::exchange(version, latest) != latest && board_.open_goals(true).empty()) throw Dismissed{};
     // An engine that has grown gives way before the process meets its limit.
     const std::size_t part = budget.memory_limit() / 16;
     if (seat.bytes() > part && std::exchange(surveyed, seat.bytes()) != seat.bytes()) budget.require_room(3 * part);
