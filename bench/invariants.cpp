@@ -41,8 +41,8 @@ int compare(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
 
   std::set<fs::path> files;
-  for (const fs::path file : fs::recursive_directory_iterator(corpus)) {
-    if (file.extension() == ".smv") files.insert(file);
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(corpus)) {
+    if (entry.path().extension() == ".smv") files.insert(entry.path());
   }
   const fs::path circuit = fs::temp_directory_path() / fmt::format("quia-{}.aig", getpid());
   fmt::print("| model | invariants | ABC s | quia s | ratio | one thread s | ratio |\n");

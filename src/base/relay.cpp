@@ -27,7 +27,7 @@ double Relay::Seat::rank() const {
 }
 
 bool Relay::Seat::take_turn(std::unique_lock<std::mutex>& lock) {
-  if (Seat* next = relay_.next_waiting(); running_ && next != nullptr && next->rank() + lead(seconds_) < rank()) {
+  if (const Seat* next = relay_.next_waiting(); running_ && next != nullptr && next->rank() + lead(seconds_) < rank()) {
     running_ = false;
     relay_.fill_cores();
   }
@@ -70,7 +70,7 @@ Relay::Seat* Relay::next_waiting() {
 }
 
 void Relay::fill_cores() {
-  for (auto busy = std::ranges::count(seats_, true, &Seat::running_); busy < cores_; ++busy) {
+  for (auto busy = std::ranges::count(seats_, true, &Seat::running_); std::cmp_less(busy, cores_); ++busy) {
     Seat* next = next_waiting();
     if (next == nullptr) return;
     next->running_ = true;

@@ -107,7 +107,7 @@ std::optional<Board::Finding> Portfolio::await(Heat& heat, std::size_t goal, con
   }
   for (;; budget_.check()) {
     const bool deserted = board.is_deserted();
-    const Board::Finding finding = board.finding(goal);
+    Board::Finding finding = board.finding(goal);
     board.rethrow_fault();
     if (finding.is_decided()) return finding;
     if (deserted) break;

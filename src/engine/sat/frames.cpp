@@ -9,7 +9,7 @@ constexpr std::size_t most_bytes = 24 << 20;
 
 }  // namespace
 
-Frames::Blocked::Blocked(Cube literals) : cube(std::move(literals)), signature(0) {
+Frames::Blocked::Blocked(Cube literals) : cube(std::move(literals)) {
   for (const Lit lit : cube) signature |= std::uint64_t{1} << lit.code % 64;
 }
 

@@ -18,7 +18,7 @@ class Frames {
  public:
   struct Blocked {
     Cube cube;
-    std::uint64_t signature;
+    std::uint64_t signature = 0;
 
     explicit Blocked(Cube literals);
     [[nodiscard]] bool covers(const Blocked& other) const {

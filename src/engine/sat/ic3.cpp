@@ -105,7 +105,8 @@ class Ic3 {
     cube = generalised(std::move(cube), level, blocks_obstacles);
     for (; level < frames_.top() && !frames_.enters(cube, level); ++level) cube = frames_.core(cube);
     for (const Lit lit : cube) activity_[lit.gate()] += bump_;
-    if ((bump_ *= 1.01F) > 1e20F) {
+    bump_ *= 1.01F;
+    if (bump_ > 1e20F) {
       for (float& each : activity_) each /= bump_;
       bump_ = 1;
     }
