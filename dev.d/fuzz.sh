@@ -6,7 +6,6 @@ fuzz() {
   local seconds=${1:-600} formats=("${@:2}") folder=$root/build/fuzz format failed=()
   ((${#formats[@]})) || formats=(smv rr mrr bnet xml xta tck aut dot ccs caal txt csv mcf q)
   install "${build_packages[@]}" "${test_packages[@]}" clang-22 libclang-rt-22-dev
-  run_each "${before_build[@]}"
   [[ -f $folder/build.ninja ]] || cmake -S "$root" -B "$folder" -G Ninja -DCMAKE_CXX_COMPILER=clang++-22 -DQUIA_WORKBENCH=OFF \
     -DCMAKE_CXX_FLAGS='-O1 -g1 -w -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
     >&2 || name_packages
@@ -14,8 +13,7 @@ fuzz() {
   for format in "${formats[@]}"; do
     mkdir -p "$folder/corpus/$format"
     find "$root/examples" "$root/fuzz/seeds" -name "*.$format" -exec cp {} "$folder/corpus/$format" \;
-    # Graphviz's parser does not free what it held when it meets a syntax error.
-    ASAN_OPTIONS=detect_leaks=$([[ $format == dot ]] && echo 0 || echo 1) QUIA_FUZZ_FORMAT=$format "$folder/fuzz/quia_fuzzer" \
+    QUIA_FUZZ_FORMAT=$format "$folder/fuzz/quia_fuzzer" \
       -max_total_time="$seconds" -timeout=30 -rss_limit_mb=6000 -max_len=4096 -artifact_prefix="$folder/$format-" \
       "$folder/corpus/$format" >"$folder/$format.log" 2>&1 || failed+=("$format")
     echo "$format: $(tail -n 1 "$folder/$format.log")"
