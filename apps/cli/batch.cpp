@@ -74,15 +74,7 @@ class BatchCommand {
     if (!common_.processes.empty()) study.load.process = common_.processes.front();
     for (const auto& [name, values] : std::exchange(study.load.definitions, {}))
       study.parameters.push_back(parse_parameter(name, values));
-    for (const std::vector<std::string>& inputs : {models_, common_.questions.files}) {
-      for (std::error_code missing; const std::string& input : inputs) {
-        const auto is_input = [&](const std::string& output) {
-          return std::filesystem::equivalent(input, output, missing);
-        };
-        if (is_input(csv_) || is_input(junit_) || is_input(plot_))
-          throw Error({.message = "this would overwrite " + input, .hint = "give the output another name"});
-      }
-    }
+    require_inputs_kept(common_, models_, {csv_, junit_, plot_});
     return study;
   }
 

@@ -154,23 +154,12 @@ class Commands {
       wanted.format = "q";
       const std::string queries = model.convert(wanted);
       const std::string path = std::filesystem::path(options_.output).replace_extension("q");
-      require_other_file(path);
-      require_other_file(options_.output);
+      require_inputs_kept(options_, {options_.model}, {path});
       save_text(queries, path);
       if (!options_.json) print(stdout, fmt::format("Saved {}\n", path));
     }
-    require_other_file(options_.output);
     save_text(text, options_.output);
     return saved({{}, model.warnings()});
-  }
-
-  void require_other_file(const std::string& path) const {
-    std::vector<std::string> inputs = options_.questions.files;
-    inputs.push_back(options_.model);
-    for (std::error_code missing; const std::string& input : inputs) {
-      if (std::filesystem::equivalent(input, path, missing))
-        throw Error({.message = fmt::format("this would overwrite {}", input), .hint = "give the output another name"});
-    }
   }
 
   Status suggestions(Model& model) {

@@ -2,8 +2,20 @@
 
 #include <CLI/CLI.hpp>
 #include <array>
+#include <filesystem>
 
 namespace quia::cli {
+
+void require_inputs_kept(const Options& options, std::vector<std::string> inputs,
+                         const std::vector<std::string>& outputs) {
+  inputs.insert(inputs.end(), options.questions.files.begin(), options.questions.files.end());
+  for (const std::string& input : inputs) {
+    for (std::error_code missing; const std::string& output : outputs) {
+      if (std::filesystem::equivalent(input, output, missing))
+        throw Error({.message = "this would overwrite " + input, .hint = "give the output another name"});
+    }
+  }
+}
 
 void add_common(CLI::App& app, Options& options) {
   const auto define = [&](const std::vector<std::string>& settings) {
@@ -285,6 +297,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
       throw CLI::ValidationError("name another model, or two processes with --process");
     if (!options.why.effect.empty() && !options.questions.files.empty())
       throw CLI::ValidationError("give an effect or properties, and not both");
+    require_inputs_kept(options, {options.model, options.other, options.trace}, {options.output, options.junit});
     return options;
   } catch (const CLI::Success& request) {
     app.exit(request);

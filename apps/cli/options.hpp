@@ -68,6 +68,10 @@ struct Options {
 /// The options of every command that opens one model.
 void add_common(CLI::App& app, Options& options);
 
+/// Throws Error if one of the outputs is one of the requirement files, or of the other inputs.
+void require_inputs_kept(const Options& options, std::vector<std::string> inputs,
+                         const std::vector<std::string>& outputs);
+
 /// These add a command's options, and return what runs it once they are parsed.
 std::function<Status()> add_serve(CLI::App& app);
 std::function<Status()> add_batch(CLI::App& app);

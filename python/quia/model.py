@@ -136,7 +136,7 @@ class Model:
         files: Files = (),
         stored: Stored = (),
         witness: bool = False,
-        engine: Literal["auto", "bdd", "bmc", "induction", "ic3", "explicit"] = "auto",
+        engine: Literal["auto", "bdd", "bmc", "induction", "ic3", "k-liveness", "explicit", "simulation"] = "auto",
         timeout: float | None = None,
     ) -> CheckReport:
         """Checks formulas or sentences, those in files, and the model's own by name or number from 1. If none is

@@ -73,7 +73,7 @@ std::vector<Property> Model::State::properties(const Questions& questions, bool 
     }
   }
   for (const std::string& path : questions.files) {
-    std::ranges::move(read_requirements(*reading, sources, sources.add(path, read_file(path))),
+    std::ranges::move(read_requirements(*reading, sources, sources.add(path, read_file(path, budget))),
                       std::back_inserter(asked));
   }
   for (std::size_t number = 1; const std::string& text : questions.texts) {

@@ -84,6 +84,17 @@ TEST_F(CommandLine, LimitsKeepTheVerdictsFound) {
 TEST_F(CommandLine, WorksInALimitedAddressSpace) { EXPECT_EQ(run("ulimit -v 1000000; quia check m.smv").status, 1); }
 #endif
 
+TEST_F(CommandLine, NoOutputReplacesAnInput) {
+  folder.write("r.csv", "requirement\nAG x < 9\n");
+  folder.write("g.dot", "digraph { 0 -> 1 }");
+  const std::string before = folder.read("m.smv") + folder.read("r.csv") + folder.read("g.dot");
+  for (const char* command : {"quia check m.smv --junit ./m.smv", "quia states m.smv r.csv --csv r.csv",
+                              "quia draw g.dot -o g.dot", "quia convert m.smv -o m.smv"}) {
+    EXPECT_THAT(run(command).err, HasSubstr("would overwrite")) << command;
+  }
+  EXPECT_EQ(folder.read("m.smv") + folder.read("r.csv") + folder.read("g.dot"), before);
+}
+
 TEST_F(CommandLine, TablesAsCsv) {
   EXPECT_EQ(run("quia states m.smv -p 'x > 1' --csv s.csv").status, 0);
   EXPECT_EQ(folder.read("s.csv"), "x\r\n2\r\n3\r\n");
