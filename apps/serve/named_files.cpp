@@ -1,7 +1,6 @@
 #include "named_files.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -44,11 +43,7 @@ void NamedFiles::save(const std::string& name, const std::string& text, const st
     throw Error({.message = fmt::format("{} has changed on the disk, or is not UTF-8, so it was left alone", name),
                  .hint = "reload the page to see both versions, or download yours"});
   }
-  if (access(file->path.c_str(), W_OK) != 0)
-    throw Error({.message = fmt::format("cannot write {}: {}", file->path, std::strerror(errno))});
-  const fs::perms permissions = fs::status(file->path).permissions();
   save_text(text, file->path);
-  fs::permissions(file->path, permissions);
 }
 
 }  // namespace quia::serve
