@@ -1,5 +1,7 @@
 #include "base/relay.hpp"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -12,6 +14,15 @@ constexpr double seconds_per_byte = 0.05 / (1 << 20);
 
 /// How far a seat may get ahead. Turns grow longer, since each change of thread cools the caches.
 double lead(double seconds) { return std::min(2e-4 + seconds / 8, 0.02); }
+
+/// Moves this thread, but leaves the system free to move it again.
+void leave_processor(int processor) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(processor, &others);
+  if (sched_setaffinity(0, sizeof others, &others) == 0) sched_setaffinity(0, sizeof allowed, &allowed);
+}
 
 }  // namespace
 
@@ -43,7 +54,20 @@ bool Relay::Seat::pause(Budget::Work work) {
   const std::chrono::duration<double> passed = Clock::now() - since_;
   if (running_) seconds_ += (relay_.cores_ == 1 ? worked : passed.count()) / weight_;
   take_turn(lock);
-  return !dismissed_;
+  if (dismissed_) return false;
+  // Linux tends to wake a thread beside its waker, and may be slow to use an idle processor.
+  processor_ = sched_getcpu();
+  if (is_in_the_way()) {
+    const int crowded = std::exchange(processor_, -1);
+    lock.unlock();
+    leave_processor(crowded);
+  }
+  return true;
+}
+
+bool Relay::Seat::is_in_the_way() const {
+  const auto shares = [&](const Seat* other) { return other->running_ && other->processor_ == processor_; };
+  return processor_ >= 0 && *std::ranges::find_if(relay_.seats_, shares) != this;
 }
 
 bool Relay::Seat::pass() {

@@ -35,6 +35,7 @@ class Relay {
 
     [[nodiscard]] double rank() const;
     bool take_turn(std::unique_lock<std::mutex>& lock);
+    [[nodiscard]] bool is_in_the_way() const;
 
     Relay& relay_;
     double weight_;
@@ -42,6 +43,7 @@ class Relay {
     Budget::Work work_ = 0;
     Clock::time_point since_ = Clock::now();
     std::atomic<std::size_t> bytes_ = 0;
+    int processor_ = -1;  // at the last pause
     bool running_ = false;
     bool dismissed_ = false;
     std::condition_variable turn_;
