@@ -18,6 +18,13 @@ Pages::Pages(std::size_t bytes)
   if (mapping_ == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
   std::size_t room = bytes_;
   std::align(huge_page, bytes, start_, room);
+#ifdef MADV_NOHUGEPAGE
+  // Where the system gives huge pages unasked, to clear one would cost a small model more than its check. An array
+  // starts at one end, and a stack at the other.
+  const std::size_t end = std::min(bytes, huge_page);
+  for (const std::size_t offset : {std::size_t{0}, (bytes - end) / huge_page * huge_page})
+    madvise(as<char>() + offset, std::min(bytes - offset, 2 * huge_page), MADV_NOHUGEPAGE);
+#endif
 }
 
 Pages::~Pages() { munmap(mapping_, bytes_); }

@@ -73,7 +73,8 @@ bool Portfolio::is_ready(const Property& property) const {
 }
 
 /// Once another engine has decided the goal, the diagrams are stopped, unless they may soon give a shorter witness or
-/// have more to serve. For the properties still to come they may use, in all, what the others would need at this pace.
+/// have more to serve. For the properties still to come they get what the others would need at this pace, and all that
+/// they have lost so far. What they are building is lost if they stop, so they get it only in stretches that double.
 bool Portfolio::diagrams_finish(const Board& board, std::size_t goal, const Job& by_diagrams) {
   const Budget::Work start = budget_.work();
   std::optional<Budget::Work> decided_at;
@@ -87,12 +88,15 @@ bool Portfolio::diagrams_finish(const Board& board, std::size_t goal, const Job&
     const Budget::Work overtime = budget_.work() - *decided_at;
     if (!finding.is_final() && overtime < polishing + pace / 4) return;
     const auto to_come = std::count_if(next_, planned_.end(), [&](const Property* each) { return !is_ready(*each); });
-    if (lost_overtime_ + overtime >= pace * to_come) moot = true;
+    const Budget::Work stretch = to_come == 0 ? 0 : pace * to_come + lost_work_;
+    if (overtime >= stretch || stretch < 2 * longest_overtime_) moot = true;
   };
   const bool finished = budget_.attempt_unless(moot, by_diagrams);
   if (finished) paid_work_ += budget_.work() - start;
-  if (!finished) lost_overtime_ += budget_.work() - decided_at.value_or(budget_.work());
-  return finished;
+  if (finished || !decided_at) return finished;
+  lost_work_ += *decided_at - start + head_start;
+  longest_overtime_ = std::max(longest_overtime_, budget_.work() - *decided_at);
+  return false;
 }
 
 std::optional<Board::Finding> Portfolio::await(Heat& heat, std::size_t goal, const Job& by_diagrams) {
@@ -203,7 +207,7 @@ Completion Portfolio::replayed(const Product& product, std::size_t goal, const W
                                const Frame* first) {
   const Netlist& netlist = product.netlist;
   Lanes lanes(netlist, budget_);
-  Sketch sketch{.bits = product.bits, .loop = witness.loop, .always = product.always};
+  Sketch sketch{.bits = product.bits, .loop = witness.loop, .always = product.always, .is_shown = first == nullptr};
   for (std::size_t moment = 0; moment < witness.inputs.size() + (with_last_step ? 1 : 0); ++moment) {
     lanes.set_inputs(witness.inputs[std::min(moment, witness.inputs.size() - 1)]);
     lanes.evaluate();

@@ -54,7 +54,8 @@ class Portfolio {
   Job free_diagrams_;
   /// Called at each pause of the diagrams.
   Job referee_;
-  Budget::Work lost_overtime_ = 0;
+  Budget::Work lost_work_ = 0;
+  Budget::Work longest_overtime_ = 0;
   /// Why the diagrams gave up on the present question.
   std::exception_ptr diagrams_failure_;
   Budget::Work paid_work_ = 0;

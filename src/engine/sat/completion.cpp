@@ -12,7 +12,8 @@ class Completer {
   Completer(const Sketch& sketch, Encoding& encoding, Stepper& stepper)
       : sketch_(sketch), encoding_(encoding), stepper_(stepper) {
     const HashSet<BitId> known(sketch.bits.begin(), sketch.bits.end());
-    std::ranges::copy_if(stepper.open_bits(), std::back_inserter(free_), [&](BitId id) { return !known.contains(id); });
+    std::ranges::copy_if(stepper.open_bits(), std::back_inserter(free_),
+                         [&](BitId id) { return sketch.is_shown && !known.contains(id); });
   }
 
   Completion run(const Frame* first) {
@@ -69,7 +70,7 @@ class Completer {
     for (;;) {
       const auto [earlier, fresh] = turns.emplace(state_of(frames_.back()), frames_.size() - 1);
       if (!fresh) return earlier->second;
-      if (frames_.size() > 3 * last + most_extra_steps) return std::nullopt;
+      if (!sketch_.is_shown || frames_.size() > 3 * last + most_extra_steps) return std::nullopt;
       for (std::size_t point = start; point < last; ++point) advance(point);
     }
   }

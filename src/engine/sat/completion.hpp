@@ -22,6 +22,8 @@ struct Sketch {
   std::optional<std::size_t> loop;
   /// A condition on every step.
   Lit always = true_lit;
+  /// A run that nobody will read need not be quiet, nor its loop close on the other bits.
+  bool is_shown = true;
 };
 
 struct Completion {
