@@ -15,7 +15,11 @@ class ForwardProof {
  public:
   using Set = typename Space::Set;
 
-  explicit ForwardProof(Ctl<Space>& ctl) : space_(ctl.space()), ctl_(ctl) {}
+  /// A quick try at showing that each of the states can reach the goal through the way.
+  using Shortcut = std::function<bool(const Set& states, const Set& way, const Set& goal)>;
+
+  explicit ForwardProof(Ctl<Space>& ctl, Shortcut shortcut = {})
+      : space_(ctl.space()), ctl_(ctl), shortcut_(std::move(shortcut)) {}
 
   /// Whether the formula was shown to have this truth value in all these states.
   bool shows(const Set& states, const Formula& formula, bool wanted) {
@@ -32,8 +36,11 @@ class ForwardProof {
     if (is_plain_until(formula)) {
       const bool some = formula.quantifier == Quantifier::Some;
       if (some != wanted) return some ? never(states, formula) : inevitably(states, formula);
-      if (some && formula.window == Window{})
-        return (states - space_.ancestors(surely(formula, true), surely(*formula.left, true))).empty();
+      if (some && formula.window == Window{}) {
+        const Set way = surely(*formula.left, true);
+        const Set goal = surely(formula, true);
+        return (shortcut_ && shortcut_(states, way, goal)) || (states - space_.ancestors(goal, way)).empty();
+      }
     }
     return (states - ctl_.where(formula, wanted)).empty();
   }
@@ -99,6 +106,7 @@ class ForwardProof {
 
   Space& space_;
   Ctl<Space>& ctl_;
+  Shortcut shortcut_;
 };
 
 }  // namespace quia::fixpoint

@@ -4,6 +4,7 @@
 #include "engine/fixpoint/forward_proof.hpp"
 #include "engine/symbolic/description.hpp"
 #include "engine/symbolic/modal.hpp"
+#include "engine/symbolic/steering.hpp"
 #include "logic/fragments.hpp"
 #include "model/run_truth.hpp"
 
@@ -26,6 +27,7 @@ Checker::Checker(Encoding& encoding, Stepper& stepper, const Machine& machine, c
     : encoding_(encoding),
       stepper_(stepper),
       budget_(encoding.budget()),
+      machine_(machine),
       diagrams_(encoding, order, roots),
       space_(diagrams_, machine),
       wave_(space_, fixpoint::Direction::Forward, space_.initial(), space_.universe()),
@@ -110,19 +112,30 @@ std::optional<Checker::Reasons> Checker::argue(const Formula& ctl, bool wanted) 
   return solve([&] {
     std::optional<Reasons> reasons;
     const auto backward = [&] { reasons = fixpoint::Arguing(*ctl_, wave_).argue(space_.initial(), ctl, wanted); };
-    if (explored_) {
-      // What costs a good part of what exploring did is worth a try in the other direction.
-      const Budget::Work allowance = polishing + exploring_ / exploring_share;
+    // What is costly backwards is worth a try in the other direction: a brief one, and one like exploring in length.
+    for (const Budget::Work allowance : {polishing / 4, polishing + exploring_ / exploring_share}) {
+      if (!explored_) break;
       if (budget_.attempt(allowance, backward)) return reasons;
       // The order was tuned to the sets on the way to the reachable ones, which are gone now.
-      diagrams_.manager().reorder();
+      if (allowance >= polishing) diagrams_.manager().reorder();
       bool proved = false;
-      const auto forward = [&] { proved = fixpoint::ForwardProof(*ctl_).shows(space_.initial(), ctl, !wanted); };
-      if (budget_.attempt(exploring_share * allowance, forward) && proved) return reasons;
+      const bool settled =
+          budget_.attempt(exploring_share * allowance, [&] { proved = proves_forwards(ctl, !wanted, 4 * allowance); });
+      if (proved) return reasons;
+      if (settled) break;
     }
     backward();
     return reasons;
   });
+}
+
+bool Checker::proves_forwards(const Formula& ctl, bool wanted, Budget::Work steering) {
+  const auto steer = [&](const Bdd& states, const Bdd& way, const Bdd& goal) {
+    bool arrives = false;
+    budget_.attempt(steering, [&] { arrives = can_be_steered(space_, machine_, states, way, goal); });
+    return arrives;
+  };
+  return fixpoint::ForwardProof<Space>(*ctl_, steer).shows(space_.initial(), ctl, wanted);
 }
 
 std::optional<Argument> Checker::refute_invariant(const Formula& atom, bool of_steps) {

@@ -39,6 +39,7 @@ class Checker {
   void explore();
 
   std::optional<Reasons> argue(const Formula& ctl, bool wanted);
+  bool proves_forwards(const Formula& ctl, bool wanted, Budget::Work steering);
   std::optional<Argument> refute_invariant(const Formula& atom, bool of_steps);
   std::optional<Argument> refute_modal(const Formula& modal);
   std::optional<Argument> refute_linear(const Formula& ltl);
@@ -49,6 +50,7 @@ class Checker {
   Encoding& encoding_;
   Stepper& stepper_;
   Budget& budget_;
+  Machine machine_;
   Diagrams diagrams_;
   Space space_;
   fixpoint::Wave<Space> wave_;  // forward from the initial states
