@@ -74,7 +74,7 @@ class Baseline {
   bdd build(Lit lit) {
     if (lit.is_constant()) return lit == true_lit ? bddtrue : bddfalse;
     if (!built_.contains(lit.gate())) {
-      const auto [kind, label, in] = encoding_.circuit().gate(lit);
+      const auto [kind, readers, label, in] = encoding_.circuit().gate(lit);
       built_[lit.gate()] = kind == Circuit::Kind::Leaf ? bdd_ithvar(variable_.at(bit_of(label)))
                                                        : bdd_ite(build(in[0]), build(in[1]), build(in[2]));
     }
