@@ -33,7 +33,8 @@ async function timeWizard() {
       time = await settled(() => input.dispatchEvent(new Event("input")));
     }
     if (verdict.querySelector(".holds, .fails")) times.push([time, document.querySelector(".sentence").textContent]);
-    // As a user would, it lets the picture of a run arrive.
+    // As a user would, it lets the run and its picture arrive.
+    await new Promise((resolve) => setTimeout(resolve, 50));
     await new Promise((resolve) => setTimeout(resolve, document.querySelector(".trace [open]") ? 300 : 20));
   }
   return times;

@@ -9,6 +9,7 @@ import { DraftForm } from "./form";
 
 /** If the verdict takes more milliseconds than this, the sentence is asked for alone. */
 const patience = 100;
+const twoFrames = 34;
 
 export interface Outcome {
   sentence: string;
@@ -142,7 +143,11 @@ export class Wizard {
       result ? badge({ result }) : h("span", { class: "muted" }, "Fill each slot to see the verdict."),
       this.options.onOutcome?.({ ...outcome, result }),
     );
-    show(this.details, messages(reply), verdict && grounds(verdict, this.transport));
-    for (const part of [this.verdict, this.details]) part.removeAttribute("aria-busy");
+    this.verdict.removeAttribute("aria-busy");
+    // A long run takes a while to lay out, so the verdict is painted first.
+    this.waiting = window.setTimeout(() => {
+      show(this.details, messages(reply), verdict && grounds(verdict, this.transport));
+      this.details.removeAttribute("aria-busy");
+    }, twoFrames);
   }
 }
