@@ -3,6 +3,7 @@
 #include <pybind11/stl.h>
 
 #include "convert.hpp"
+#include "quia/inputs.hpp"
 #include "quia/sets.hpp"
 #include "quia/workbench.hpp"
 
@@ -51,13 +52,16 @@ void add_model(py::module_& module) {
     call.cancelled = true;
   });
   py::class_<Model>(module, "Model")
-      .def_static(
-          "read",
-          [](const std::string& name, std::string text, LoadOptions options, const Call& call) {
-            options.limits = call.limits;
-            return Model::from_text(name, std::move(text), options);
-          },
-          Unlocked())
+      .def_static("read",
+                  [](const std::string& name, std::string text, LoadOptions options, const Call& call) {
+                    options.limits = call.limits;
+                    std::optional<Model> model;
+                    const std::vector<std::string> included = files_read_by([&] {
+                      const py::gil_scoped_release unlocked;
+                      model = Model::from_text(name, std::move(text), options);
+                    });
+                    return std::pair(std::move(*model), std::vector<py::bytes>(included.begin(), included.end()));
+                  })
       .def("set_limits", [](Model& model, const Call& call) { model.set_limits(call.limits); })
       .def("warnings", [](const Model& model) { return to_python(model.warnings()); })
       .def("check", &Model::check, Unlocked())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import random
 import warnings
@@ -16,6 +17,7 @@ from .pictures import FilePath, Picture
 from .results import (
     CheckReport,
     CompareReport,
+    Diagnostic,
     InfluenceGraph,
     ReplayReport,
     Report,
@@ -57,6 +59,12 @@ class _Source(NamedTuple):
     path: str
     text: bytes
     options: dict[str, Any]
+    included: tuple[bytes, ...] | None = None  # their digests, once it has been read
+
+
+def _digest(path: bytes) -> bytes:
+    file = Path(os.fsdecode(path))
+    return hashlib.sha256(file.read_bytes()).digest() if file.is_file() else b""
 
 
 def load(path: FilePath, format: str = "", **options: Unpack[LoadOptions]) -> Model:
@@ -105,10 +113,15 @@ class Model:
 
     def __init__(self, name: str, source: _Source, limits: Limits) -> None:
         call = limits.start()
-        native = interruptibly(lambda: _core.Model.read(os.fsencode(name), source.text, source.options, call), call)
+        path = os.fsencode(name)
+        native, files = interruptibly(lambda: _core.Model.read(path, source.text, source.options, call), call)
+        included = tuple(map(_digest, files))
+        if source.included not in (None, included):
+            message = "a file that the model includes has changed since it was loaded"
+            raise Error(Diagnostic(name, 0, 0, 0, "", message, "load the model again"))
         self.name = name
         self.warnings = native.warnings()
-        self._source = source
+        self._source = source._replace(included=included)
         self._native = native
         self._session = Session(native, limits, call)
 

@@ -44,13 +44,19 @@ def test_sets_that_are_pickled_apart_still_combine(path, formula):
     assert not copied(states - states)
 
 
-def test_a_set_is_refused_by_a_model_that_lacks_its_states(tmp_path):
+def test_what_rests_on_a_changed_include_is_refused(tmp_path):
     (tmp_path / "start.h").write_text("#define START x < 3\n")
     (tmp_path / "m.smv").write_text('#include "start.h"\nMODULE main FROZENVAR x: 0..7; INIT START\n')
-    saved = pickle.dumps(quia.load(tmp_path / "m.smv").states())
+    model = quia.load(tmp_path / "m.smv")
+    saved = pickle.dumps(model)
+    restore, arguments, *_ = model.states().__reduce__()
+    assert pickle.loads(saved).states() == model.states()
     (tmp_path / "start.h").write_text("#define START x > 3\n")
-    with pytest.raises(quia.Error, match="not one of this model"):
+    with pytest.raises(quia.Error, match="has changed"):
         pickle.loads(saved)
+    other = quia.load(tmp_path / "m.smv")
+    with pytest.raises(quia.Error, match="not one of this model"):
+        restore(*(other if each is model else each for each in arguments))
 
 
 def test_components_go_on_where_they_were(lake):
