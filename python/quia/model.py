@@ -117,11 +117,8 @@ class Model:
         native, files = interruptibly(lambda: _core.Model.read(path, source.text, source.options, call), call)
         included = tuple(map(_digest, files))
         if source.included not in (None, included):
-            problem = Diagnostic()
-            problem.file, problem.line, problem.column, problem.length, problem.source_line = name, 0, 0, 0, ""
-            problem.message = "a file that the model includes has changed since it was loaded"
-            problem.hint = "load the model again"
-            raise Error(problem)
+            message = "a file that the model includes has changed since it was loaded"
+            raise Error(Diagnostic._of(file=name, line=0, column=0, message=message, hint="load the model again"))
         self.name = name
         self.warnings = native.warnings()
         self._source = source._replace(included=included)
