@@ -1,6 +1,7 @@
 #include "engine/portfolio/portfolio.hpp"
 
 #include "base/crew.hpp"
+#include "base/scoped.hpp"
 #include "circuit/lanes.hpp"
 #include "model/run_truth.hpp"
 
@@ -79,18 +80,19 @@ bool Portfolio::diagrams_finish(const Board& board, std::size_t goal, const Job&
   const Budget::Work start = budget_.work();
   std::optional<Budget::Work> decided_at;
   std::atomic<bool> moot = false;
-  const std::shared_ptr<void> retire(nullptr, [&](void*) { referee_ = nullptr; });
-  referee_ = [&] {
+  const Job referee = [&] {
     if (board.has_fault()) moot = true;
     const Board::Finding finding = board.finding(goal);
     if (!finding.is_decided()) return;
-    const Budget::Work pace = (decided_at = decided_at.value_or(budget_.work())).value() - start + head_start;
+    if (!decided_at) decided_at = budget_.work();
+    const Budget::Work pace = *decided_at - start + head_start;
     const Budget::Work overtime = budget_.work() - *decided_at;
     if (!finding.is_final() && overtime < polishing + pace / 4) return;
     const auto to_come = std::count_if(next_, planned_.end(), [&](const Property* each) { return !is_ready(*each); });
     const Budget::Work stretch = to_come == 0 ? 0 : pace * to_come + lost_work_;
     if (overtime >= stretch || stretch < 2 * longest_overtime_) moot = true;
   };
+  const Scoped watching(referee_, referee);
   const bool finished = budget_.attempt_unless(moot, by_diagrams);
   if (finished) paid_work_ += budget_.work() - start;
   if (finished || !decided_at) return finished;
