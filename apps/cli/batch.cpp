@@ -2,9 +2,10 @@
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
+#include <set>
 
+#include "console.hpp"
 #include "options.hpp"
-#include "terminal.hpp"
 
 namespace quia::cli {
 namespace {
@@ -25,7 +26,7 @@ class BatchCommand {
     app.add_option("--folder", batch_.folder, "Keep the results here (quia-results)")->option_text("FOLDER");
     app.add_flag("--redo", batch_.redo, "Check again what has a saved result");
     app.add_option("-j,--jobs", batch_.jobs, "Run this many checks at once (one on each core)")
-        ->check(CLI::PositiveNumber)
+        ->check(positive_number())
         ->option_text("N");
     app.add_option("--csv", csv_, "Save a row for each property of each check")->option_text("FILE");
     app.add_option("--junit", junit_, "Save the summary as JUnit XML")->option_text("FILE");
@@ -34,7 +35,7 @@ class BatchCommand {
     add_list("--sbatch", slurm_.sbatch_arguments, "OPTION", "Pass this on, as in --sbatch=--partition=long")
         ->needs(slurm);
     app.add_option("--tasks", slurm_.tasks, "Deal the checks among at most this many tasks (1000)")
-        ->check(CLI::PositiveNumber)
+        ->check(positive_number())
         ->needs(slurm)
         ->option_text("N");
     app.add_flag("--detach", slurm_.detach, "Submit, and do not wait")->needs(slurm);
@@ -52,54 +53,42 @@ class BatchCommand {
       is_worker_ ? run_worker(std::cin) : run_slurm_task(plan_);
       return Status::Fine;
     }
-    Study study = described();
-    study.load.limits.cancel = &catch_interrupts();
-    study.load.limits.progress = [this](const std::string& activity) { progress_.show(activity); };
-    batch_.notice = [this](const std::string& text) {
-      progress_.clear();
-      std::cerr << text + "\n";
-    };
-    batch_.program = std::filesystem::read_symlink("/proc/self/exe");
-    if (on_slurm_) batch_.slurm = slurm_;
-    StudyReport report = run_study(study, batch_);
-    progress_.clear();
-    show(report);
-    return report.status();
+    require_inputs_kept(common_, models_, {csv_, junit_, plot_});
+    return with_junit_on_failure(junit_, "study", [this] { return run_and_show(); });
   }
 
  private:
-  [[nodiscard]] Study described() const {
-    if (common_.processes.size() > 1) throw Error({.message = "--process is given too often"});
-    Study study{models_, common_.questions, {}, common_.load};
-    if (!common_.processes.empty()) study.load.process = common_.processes.front();
-    for (const auto& [name, values] : std::exchange(study.load.definitions, {}))
-      study.parameters.push_back(parse_parameter(name, values));
-    require_inputs_kept(common_, models_, {csv_, junit_, plot_});
-    return study;
-  }
-
-  /// A file that cannot be saved is an error, but must not cost the summary.
-  void show(StudyReport& report) const {
-    std::string saved;
+  Status run_and_show() {
+    Console console(common_.json, common_.full);
+    Study study = described();
+    console.watch(study.load.limits);
+    BatchOptions options = batch_;
+    options.notice = [&](const std::string& text) { console.notice(text); };
+    options.program = std::filesystem::read_symlink("/proc/self/exe");
+    if (on_slurm_) options.slurm = slurm_;
+    StudyReport report = run_study(study, options);
     const auto save = [&](const std::string& path, std::string (*write)(const StudyReport&), const auto& keep) {
-      if (path.empty()) return;
-      try {
-        keep(write(report), path);
-        saved += "Saved " + path + "\n";
-      } catch (const Error& error) {
-        report.errors.push_back(error.diagnostic());
-      }
+      if (!path.empty() && try_saving(report, [&] { keep(write(report), path); })) console.note_saved(path);
     };
     save(csv_, to_csv, save_text);
     save(junit_, to_junit, save_text);
     save(plot_, to_dot, save_picture);
-    TextStyle style = style_for(STDOUT_FILENO);
-    style.full = common_.full;
-    std::cout << (common_.json ? to_json(report) : to_text(report, style) + saved);
-    if (common_.json) return;
-    style = style_for(STDERR_FILENO);
-    for (const Diagnostic& warning : report.warnings) std::cerr << to_text(warning, "warning", style);
-    for (const Diagnostic& error : report.errors) std::cerr << to_text(error, "error", style);
+    return console.show(report);
+  }
+
+  [[nodiscard]] Study described() const {
+    if (common_.processes.size() > 1) throw Error({.message = "--process is given too often"});
+    // `quia check` takes its requirements after the model, with no option.
+    for (const std::string& model : models_) {
+      if (common_.load.format.empty() &&
+          std::set<std::string>{"q", "txt", "csv", "tsv", "mcf"}.contains(extension_of(model)))
+        throw Error({.message = model + " is not a model", .hint = "a file of requirements goes after -r"});
+    }
+    Study study{models_, common_.questions, {}, common_.load};
+    if (!common_.processes.empty()) study.load.process = common_.processes.front();
+    for (const auto& [name, values] : std::exchange(study.load.definitions, {}))
+      study.parameters.push_back(parse_parameter(name, values));
+    return study;
   }
 
   Options common_;
@@ -112,7 +101,6 @@ class BatchCommand {
   std::string plan_;
   bool on_slurm_ = false;
   bool is_worker_ = false;
-  ProgressLine progress_;
 };
 
 }  // namespace

@@ -6,6 +6,19 @@
 
 namespace quia::cli {
 
+std::string extension_of(const std::string& path) {
+  return CLI::detail::to_lower(std::filesystem::path(path).extension()).erase(0, 1);
+}
+
+CLI::Validator positive_number() {
+  return {[](const std::string& text) {
+            double number = 0;
+            const bool is_positive = CLI::detail::lexical_cast(text, number) && number > 0;
+            return is_positive ? "" : "expected a number above 0, but found `" + text + "`";
+          },
+          ""};
+}
+
 void require_inputs_kept(const Options& options, std::vector<std::string> inputs,
                          const std::vector<std::string>& outputs) {
   inputs.insert(inputs.end(), options.questions.files.begin(), options.questions.files.end());
@@ -29,14 +42,14 @@ void add_common(CLI::App& app, Options& options) {
   app.add_flag("--json", options.json, "Print one JSON object")->group(group);
   app.add_flag("--full", options.full, "Shorten nothing")->group(group);
   app.add_option("--timeout", options.load.limits.seconds, "Stop after this long, and keep the verdicts found")
-      ->check(CLI::PositiveNumber)
+      ->check(positive_number())
       ->option_text("SECONDS")
       ->group(group);
   app.add_option("--memory", options.load.limits.bytes, "Use no more than this, as in 500M or 4G")
       ->transform(CLI::AsSizeValue(false))
       ->option_text("SIZE")
       ->group(group);
-  app.add_option_function<std::vector<std::string>>("-D", define, "Set a macro, overriding any #define")
+  app.add_option_function<std::vector<std::string>>("-D", define, "Set a macro, or a constant of an UPPAAL model")
       ->allow_extra_args(false)
       ->option_text("NAME=VALUE")
       ->group(group);
@@ -58,7 +71,7 @@ void add_common(CLI::App& app, Options& options) {
       ->option_text("NAME")
       ->group(group);
   app.add_option("--threads", options.load.limits.threads, "Use at most this many threads")
-      ->check(CLI::PositiveNumber)
+      ->check(positive_number())
       ->option_text("N")
       ->group(group);
   app.add_option_function<std::string>(
@@ -160,7 +173,12 @@ void add_own(Command command, CLI::App& app, Options& options) {
     app.add_option("FILE", options.questions.files, "Files of formulas or sentences")->option_text("...");
     add_questions(app, options.questions);
   };
-  const auto count = CLI::NonNegativeNumber;
+  const CLI::Validator count(
+      [](const std::string& text) {
+        const bool is_count = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+        return is_count ? "" : "expected a whole number from 0 up, but found `" + text + "`";
+      },
+      "");
   switch (command) {
     case Command::Check:
       app.add_option("--junit", options.junit, "Save the report as JUnit XML too")->option_text("FILE");
@@ -219,14 +237,17 @@ void add_own(Command command, CLI::App& app, Options& options) {
       add_cuts(app, options.sets);
       app.add_option("--tree", options.tree, "Draw the runs of N steps, and mark those that satisfy the formula")
           ->check(count)
-          ->excludes("--all", "--depth", "--alone", "--trace", "-n", "--split")
+          ->excludes("--all", "--depth", "--alone", "--trace", "-n")
           ->option_text("N");
       app.add_flag("--influences", options.influences, "Draw which variable influences which")
-          ->excludes("--all", "--depth", "--alone", "--trace", "-n", "-p", "--split", "--tree");
-      app.get_option("--split")->excludes("--all", "--depth", "--alone", "--trace", "-n", "-p");
-      app.add_flag("--causes", options.causes, "Draw the causes of the property's failure")
-          ->excludes("--all", "--depth", "--alone", "--trace", "--split", "--tree", "--influences");
+          ->excludes("--all", "--depth", "--alone", "--trace", "-n", "-p", "--tree");
+      for (const char* cut : {"--split", "--merge"})
+        app.get_option(cut)->excludes("--all", "--depth", "--alone", "--trace", "-n", "-p", "--tree", "--influences");
+      app.add_flag("--causes", options.causes, "Draw the causes of the property's failure");
       add_causes(app, options.why);
+      for (const char* cause : {"--causes", "--effect", "--faults", "--projection"})
+        app.get_option(cause)->excludes("--all", "--depth", "--alone", "--trace", "--split", "--merge", "--tree",
+                                        "--influences");
       app.add_option("--max-states", options.graph.most_states, "Refuse a larger graph (100)")
           ->check(CLI::Range(1, 1'000'000))
           ->option_text("N");
@@ -255,6 +276,14 @@ void add_own(Command command, CLI::App& app, Options& options) {
     case Command::Replay:
       app.add_option("TRACE", options.trace, "A saved trace, or the JSON of a check")->required()->option_text(" ");
   }
+}
+
+[[noreturn]] void refuse_command(const std::string& word) {
+  const std::string listing = "`quia --help` lists the commands";
+  if (word.empty() || word.starts_with('-'))
+    throw Error({.message = "expected a command first, as in `quia check MODEL`", .hint = listing});
+  throw Error({.message = "`" + word + "` is not a command",
+               .hint = extension_of(word).empty() ? listing : "to check a model, run `quia check " + word + "`"});
 }
 
 }  // namespace
@@ -303,9 +332,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     app.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    const bool chosen = !app.get_subcommands().empty();
-    throw Error({.message = chosen ? error.what() : "expected a command, as in `quia check MODEL`",
-                 .hint = "see `quia " + (chosen ? app.get_subcommands().front()->get_name() + " " : "") + "--help`"});
+    const std::string first = argc < 2 ? "" : argv[1];
+    if (app.get_subcommands().empty() || app.get_subcommands().front()->get_name() != first) refuse_command(first);
+    throw Error({.message = error.what(), .hint = "see `quia " + first + " --help`"});
   }
 }
 

@@ -5,7 +5,8 @@
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
-}
+class Validator;
+}  // namespace CLI
 
 namespace quia::cli {
 
@@ -64,6 +65,12 @@ struct Options {
   bool minimise = false;
   bool interactive = false;
 };
+
+/// In lower case, without the dot.
+std::string extension_of(const std::string& path);
+
+/// CLI11's own checks print the largest double, all 309 digits of it.
+CLI::Validator positive_number();
 
 /// The options of every command that opens one model.
 void add_common(CLI::App& app, Options& options);

@@ -59,13 +59,13 @@ std::function<Status()> add_serve(CLI::App& app) {
       ->check(CLI::Range(0, 65535))
       ->option_text("N");
   app.add_option("--timeout", serving->limits.seconds, "Stop each request after this long")
-      ->check(CLI::PositiveNumber)
+      ->check(positive_number())
       ->option_text("SECONDS");
   app.add_option("--memory", serving->limits.bytes, "Use no more than this, as in 500M or 4G")
       ->transform(CLI::AsSizeValue(false))
       ->option_text("SIZE");
   app.add_option("--threads", serving->limits.threads, "Use at most this many threads for a request")
-      ->check(CLI::PositiveNumber)
+      ->check(positive_number())
       ->option_text("N");
   return [serving] { return become_server(*serving); };
 }

@@ -59,6 +59,7 @@ TEST_F(CommandLine, StatesWithOverrides) {
 
 TEST_F(CommandLine, SavedTracesReplay) {
   EXPECT_THAT(run("quia check m.smv --save t.json").out, HasSubstr("Saved t-1.json"));
+  EXPECT_THAT(run("quia check m.smv -n 1 -p oops --save u.json").out, HasSubstr("Saved u-1.json"));
   EXPECT_EQ(run("quia replay m.smv t-1.json").out, "The trace is a run of the model: 2 steps.\n");
   EXPECT_EQ(run("quia replay m.smv t-1.json -D N=1").status, 1);
   EXPECT_EQ(run("quia check m.smv --json > all.json; quia replay m.smv all.json && quia draw m.smv --trace all.json "
@@ -93,6 +94,42 @@ TEST_F(CommandLine, NoOutputReplacesAnInput) {
     EXPECT_THAT(run(command).err, HasSubstr("would overwrite")) << command;
   }
   EXPECT_EQ(folder.read("m.smv") + folder.read("r.csv") + folder.read("g.dot"), before);
+}
+
+TEST_F(CommandLine, AnExportKeepsTheModelsOwnQueries) {
+  folder.write("p.xta", "process P() { state a; init a; } system P;");
+  folder.write("p.q", "A[] true\n");
+  EXPECT_THAT(run("quia convert p.xta -p 'E<> P.a' -o p.xml").err, HasSubstr("would overwrite p.q"));
+  EXPECT_EQ(folder.read("p.q"), "A[] true\n");
+}
+
+TEST_F(CommandLine, AnEarlierJunitReportNeverStands) {
+  for (const auto& [command, counts] : {std::pair("quia check none.smv", R"(errors="1" skipped="0")"),
+                                        {"quia check m.smv none.txt", R"(errors="1" skipped="0")"},
+                                        {"quia check m.smv -n none", R"(errors="1" skipped="0")"},
+                                        {"quia check m.smv -n 1 --timeout 1e-9", R"(errors="0" skipped="1")"},
+                                        {"quia batch m.smv -r none.txt", R"(errors="1" skipped="0")"}}) {
+    folder.write("r.xml", "an earlier report");
+    EXPECT_GE(run(std::string(command) + " --junit r.xml").status, 2) << command;
+    EXPECT_THAT(folder.read("r.xml"), HasSubstr(counts)) << command;
+  }
+}
+
+TEST_F(CommandLine, TheUsualSlipsAreNamed) {
+  for (const auto& [command, told] : {std::pair("quia chek m.smv", "`chek` is not a command"),
+                                      {"quia help check", "`help` is not a command"},
+                                      {"quia m.smv", "run `quia check m.smv`"},
+                                      {"quia check m.smv 'AG x < 3'", "a formula goes after -p"},
+                                      {"quia check m.smv -p AG x", "a formula goes after -p, in quotes"},
+                                      {"quia check m.smv --timeout 10s", "a number above 0, but found `10s`"},
+                                      {"quia check m.smv --timeout nan", "a number above 0"},
+                                      {"quia simulate m.smv -k -1", "a whole number from 0 up"},
+                                      {"quia batch m.smv m.q", "goes after -r"},
+                                      {"quia draw m.smv --effect 'x = 1' --tree 2 -o m.dot", "excludes"}}) {
+    const Finished finished = run(command);
+    EXPECT_EQ(finished.status, 2) << command;
+    EXPECT_THAT(finished.err, HasSubstr(told));
+  }
 }
 
 TEST_F(CommandLine, TablesAsCsv) {
