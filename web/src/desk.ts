@@ -118,7 +118,8 @@ export class Desk implements Context {
   }
 
   addRequirement(text: string): void {
-    if (!this.sheet.requirements.includes(text)) this.requirements.appendLines(text);
+    // Whole lines only: a longer requirement, or one that is commented out, is another.
+    if (text && !`\n${this.sheet.requirements}\n`.includes(`\n${text}\n`)) this.requirements.appendLines(text);
   }
 
   explain(subject: Subject): void {

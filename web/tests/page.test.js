@@ -127,6 +127,17 @@ describe("the page", () => {
     await user.sees(".verdict .badge", "fails");
   });
 
+  task("adds a requirement that is part of another, and adds it once", async (user, page) => {
+    await user.upload("m.smv", "MODULE main VAR x : boolean; y : boolean;");
+    await user.append("Requirements", "EF x & y");
+    for (const text of ["EF x", "EF x", "EF y"]) {
+      const file = { name: "r.txt", mimeType: "text/plain", buffer: Buffer.from(text) };
+      await page.locator("input[type=file]").setInputFiles(file);
+    }
+    await user.sees(".requirements", "EF y");
+    assert.equal(await user.download("Download the requirements"), "EF x & y\nEF x\nEF y\n");
+  });
+
   task("gives a sentence a scope and a time bound, and draws its timeline", async (user) => {
     await user.example("timed/door.xta", "Wizard");
     await user.sees(".story", "the window is over");

@@ -7,7 +7,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
-import { build, endless, scratch, serve } from "./support.js";
+import { build, endless, root, scratch, serve } from "./support.js";
 
 describe("the server", () => {
   const text = "MODULE main VAR x : boolean; INVARSPEC x";
@@ -117,6 +117,12 @@ describe("the server", () => {
     assert.deepEqual((await save("changed")).errors, []);
     assert.equal(readFileSync(path("m.smv"), "utf8"), "new");
     assert.equal(statSync(path("m.smv")).mode & 0o777, 0o600);
+  });
+
+  it("answers the manual's request", async () => {
+    const [, body] = /```json\n([^]*?)```/.exec(readFileSync(join(root, "docs/workbench.md"), "utf8"));
+    const { formula, properties } = (await send("ask", { body })).reply();
+    assert.deepEqual([formula, properties[0].result], ["EF (EG x)", "holds"]);
   });
 
   it("answers beside a long check, and cancels that", async () => {
