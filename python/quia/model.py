@@ -17,7 +17,6 @@ from .pictures import FilePath, Picture
 from .results import (
     CheckReport,
     CompareReport,
-    Diagnostic,
     InfluenceGraph,
     ReplayReport,
     Report,
@@ -26,6 +25,7 @@ from .results import (
     SuggestReport,
     Trace,
     WhyReport,
+    refusal,
 )
 from .sets import Components, States
 
@@ -117,8 +117,9 @@ class Model:
         native, files = interruptibly(lambda: _core.Model.read(path, source.text, source.options, call), call)
         included = tuple(map(_digest, files))
         if source.included not in (None, included):
-            message = "a file that the model includes has changed since it was loaded"
-            raise Error(Diagnostic._of(file=name, line=0, column=0, message=message, hint="load the model again"))
+            raise refusal(
+                "a file that the model includes has changed since it was loaded", "load the model again", name
+            )
         self.name = name
         self.warnings = native.warnings()
         self._source = source._replace(included=included)
@@ -286,11 +287,19 @@ class Model:
         self,
         format: Literal["smv", "aut", "dot", "aag", "xml", "q"],
         *properties: str,
+        files: Files = (),
+        technique: Literal["", "formula", "flag", "observer"] = "",
         minimise: bool = False,
         weak: bool = False,
     ) -> str:
         """The model in another tool's format. "q" gives the queries that go with UPPAAL's "xml"."""
         if format.lower() == "aig":
             raise ValueError('binary AIGER is not text: ask for "aag"')
-        options = {"format": format, "questions": _questions(properties), "minimise": minimise, "weak": weak}
+        options = {
+            "format": format,
+            "questions": _questions(properties, files),
+            "technique": technique,
+            "minimise": minimise,
+            "weak": weak,
+        }
         return self._session.run(lambda: self._native.convert(options))

@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import Any, Literal, TypeVar
 
 from . import _core
-from .errors import Stopped
+from .errors import Error, Stopped
 from .pictures import MOST_NODES_SHOWN, FilePath, Picture
 from .tables import Table, cell_of, table_of
 
@@ -88,6 +88,11 @@ class Diagnostic(Record):
 
     def text(self, severity: str) -> str:
         return _core.diagnostic_text(self, severity).rstrip("\n")
+
+
+def refusal(message: str, hint: str, file: str = "") -> Error:
+    """For bad input that this package finds, and not the library."""
+    return Error(Diagnostic._of(file=file, line=0, column=0, length=0, source_line="", message=message, hint=hint))
 
 
 class Report(Printed):

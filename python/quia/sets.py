@@ -9,19 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _core
 from ._calls import Names, listed
-from .errors import Error
 from .pictures import Picture
-from .results import ComponentGraph, Description, Diagnostic, StatesReport, StateTable
+from .results import ComponentGraph, Description, StatesReport, StateTable, refusal
 from .tables import Table, cell_of, table_of
 
 if TYPE_CHECKING:
     from .model import Model
 
 T = TypeVar("T")
-
-
-def _refusal(message: str, hint: str) -> Error:
-    return Error(Diagnostic._of(file="", line=0, column=0, length=0, source_line="", message=message, hint=hint))
 
 
 def _cells(table: StateTable) -> Iterator[list[Any]]:
@@ -49,7 +44,7 @@ class States:
         if model is self.model:
             return self._native
         if model._source != self.model._source:
-            raise _refusal("these are sets of different models", "`model.states(formula)` gives a set of each")
+            raise refusal("these are sets of different models", "`model.states(formula)` gives a set of each")
         return _unpack(model, self._ask(_core.States.pack))._native
 
     def _with(self, method: Callable[..., _core.States], other: States) -> States:
@@ -131,9 +126,7 @@ class States:
         """A row for each state, or for each valuation of the chosen variables. A longer table is refused."""
         table, _ = self._ask(_core.States.table, max_rows, listed(over), [])
         if not table.complete:
-            raise _refusal(
-                f"the set has more than {max_rows} rows", "choose variables with `over`, or raise `max_rows`"
-            )
+            raise refusal(f"the set has more than {max_rows} rows", "choose variables with `over`, or raise `max_rows`")
         return table_of((signal.name for signal in table.signals), _cells(table))
 
     def __repr__(self) -> str:
@@ -172,7 +165,7 @@ class Components:
         if not all(isinstance(text, str) for text in by):
             raise TypeError("give a set of states a name, as in `split(safe=states)`")
         if "" in by:
-            raise _refusal("a split needs a formula", "")
+            raise refusal("a split needs a formula", "")
         chosen = list(self) if among is None else [among] if isinstance(among, int) else list(among)
         result = self
         for name, cut in [*((None, text) for text in by), *named.items()]:

@@ -166,3 +166,12 @@ def test_models_are_compared_and_converted():
     copy = quia.from_text(buffer("Chain").convert("aut", minimise=True, weak=True), "aut")
     assert copy.states().count() == 3
     assert copy.compare(copy)
+
+
+def test_an_export_takes_files_and_a_technique(tmp_path):
+    (tmp_path / "r.txt").write_text("After {alarm}, it is never the case that {Door.Open} holds.\n")
+    door = "examples/timed/door.xta"
+    command_line("convert", door, tmp_path / "r.txt", "--technique", "observer", "-o", tmp_path / "out.xml")
+    queries = quia.load(door).convert("q", files=tmp_path / "r.txt", technique="observer")
+    assert queries == (tmp_path / "out.q").read_text()
+    assert queries != quia.load(door).convert("q", files=tmp_path / "r.txt")

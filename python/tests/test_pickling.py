@@ -1,4 +1,5 @@
 import pickle
+import re
 from pathlib import Path
 
 import pytest
@@ -90,6 +91,10 @@ def test_dask_workers_check_models_and_send_back_results_sets_and_errors(lake, t
         reports = client.gather(client.map(lambda model: model.check("AG Veg+"), models))
         assert [bool(report) for report in reports] == [True, False, True, False]
         assert models[1].replay(reports[1][0].trace)
+
+        manual = {"quia": quia, "client": client}
+        exec(re.search(r"```python\n(.*?)```", Path("docs/python.md").read_text(), re.DOTALL)[1], manual)
+        assert [bool(report) for report in manual["reports"]] == [True, True]
 
         safe, lost = client.gather([client.submit(quia.Model.states, lake, f"AG Veg{sign}") for sign in "+-"])
         assert ~(safe | lost) == lake.states("EF Veg- & Veg+")
