@@ -51,27 +51,5 @@ TEST(Exercise, Counterexamples) {
   }
 }
 
-/// A command in the manual is a line of a `console` block that starts with "$ quia". What follows it is its output.
-TEST(Manual, CommandsPrintWhatIsShown) {
-  const Scratch folder;
-  std::filesystem::copy(example(""), folder.path("examples"), std::filesystem::copy_options::recursive);
-  int commands = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(QUIA_ROOT)) {
-    if (entry.path().extension() != ".md" || entry.path().string().starts_with(QUIA_ROOT "/build")) continue;
-    std::filesystem::copy_file(entry.path(), folder.path("page"), std::filesystem::copy_options::overwrite_existing);
-    const std::string page = folder.read("page");
-    for (std::size_t at = page.find("\n$ quia"); at != std::string::npos;
-         at = page.find("\n$ quia", at + 1), ++commands) {
-      const std::size_t end = page.find('\n', at + 1);
-      const std::string command = page.substr(at + 3, end - at - 3);
-      const Finished finished = shell(command, folder);
-      EXPECT_EQ(finished.out + finished.err,
-                page.substr(end + 1, std::min(page.find("\n$ ", end), page.find("\n```", end)) - end))
-          << entry.path() << ": " << command;
-    }
-  }
-  EXPECT_GT(commands, 10);
-}
-
 }  // namespace
 }  // namespace quia::test

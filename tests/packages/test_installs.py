@@ -80,11 +80,20 @@ def test_the_manual_s_program_builds_on_the_installed_library(prefix, tmp_path):
     # Every header must be whole, and every layer linked, and not only those that the example uses.
     headers = "".join(f"#include <quia/{header.name}>\n" for header in (ROOT / "include/quia").iterdir())
     (tmp_path / "main.cpp").write_text(headers + (tmp_path / "main.cpp").read_text())
+    # The other pages show statements. They go at the start of `main`.
+    for name in ("architecture", "batch"):
+        snippet = re.search(r"```cpp\n(.*?)```", (ROOT / f"docs/{name}.md").read_text(), re.DOTALL)[1]
+        statements = re.sub(r"#include.*", "", snippet)
+        program = (tmp_path / "main.cpp").read_text()
+        (tmp_path / "main.cpp").write_text(program.replace("int main() {", f"int main() {{ {{{statements}}}"))
     with (tmp_path / "CMakeLists.txt").open("a") as lists:
         lists.write("set_property(TARGET lake PROPERTY LINK_LIBRARY_OVERRIDE_quia::quia WHOLE_ARCHIVE)\n")
     run("cmake", "-S", tmp_path, "-B", tmp_path / "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", tmp_path / "build")
-    output = run(tmp_path / "build/lake", cwd=prefix / "share/doc/quia")
+    (tmp_path / "examples").symlink_to(prefix / "share/doc/quia/examples")
+    output = run(tmp_path / "build/lake", cwd=tmp_path, PATH=str(prefix / "bin"))
+    assert "examples/timed/crossing.xml,,6,3,,A[] Train.Inside imply Gate.Closed,holds," in output
+    assert "fails    AG EF a.state = working" in output
     assert "fails    AG Veg+" in output
     assert output.endswith("3 scenarios keep the plants\n")
 
