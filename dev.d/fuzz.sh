@@ -10,6 +10,8 @@ fuzz() {
     -DCMAKE_CXX_FLAGS='-O1 -g1 -w -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
     >&2 || name_packages
   build fuzz quia_fuzzer
+  # The readers count on a deep stack. Mapping one for each input, as the library does, would take most of the time.
+  ulimit -S -s 1000000
   for format in "${formats[@]}"; do
     mkdir -p "$folder/corpus/$format"
     find "$root/examples" "$root/fuzz/seeds" -name "*.$format" -exec cp {} "$folder/corpus/$format" \;

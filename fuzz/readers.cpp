@@ -3,7 +3,6 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "base/deep_stack.hpp"
 #include "base/given_files.hpp"
 #include "read/requirements.hpp"
 
@@ -46,6 +45,6 @@ void read_all_of(const std::string& format, const std::string& text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const char* format = std::getenv("QUIA_FUZZ_FORMAT");
-  quia::on_deep_stack([&] { quia::read_all_of(format != nullptr ? format : "smv", {data, data + size}); });
+  quia::read_all_of(format != nullptr ? format : "smv", {data, data + size});
   return 0;
 }
