@@ -11,6 +11,18 @@ namespace quia::cli {
 namespace {
 
 std::atomic<bool> interrupted;
+std::atomic<std::chrono::steady_clock::time_point> first_signal;
+
+/// `timeout` signals the process and then its group, so two signals close together are one request.
+void on_signal(int number) {
+  constexpr std::chrono::milliseconds echo{500};
+  const auto now = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point first;
+  interrupted = true;
+  if (first_signal.compare_exchange_strong(first, now) || now - first < echo) return;
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
 
 }  // namespace
 
@@ -26,8 +38,8 @@ TextStyle style_for(int descriptor) {
 
 std::atomic<bool>& catch_interrupts() {
   struct sigaction action {};
-  action.sa_handler = [](int) { interrupted = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
   return interrupted;

@@ -10,7 +10,7 @@ namespace quia::cli {
 /// How text should look on this file descriptor.
 TextStyle style_for(int descriptor);
 
-/// From now on, the first Ctrl-C sets the flag and a second ends the process.
+/// From now on, the first Ctrl-C sets the flag, and another half a second later ends the process.
 std::atomic<bool>& catch_interrupts();
 
 /// One line on standard error, if that is a terminal, that says what a long call is doing.

@@ -81,6 +81,12 @@ TEST_F(CommandLine, LimitsKeepTheVerdictsFound) {
   }
 }
 
+TEST_F(CommandLine, ASignalThatComesTwiceKeepsTheVerdicts) {
+  const Finished stopped =
+      run("quia check hard.smv --json & sleep 2; for each in 1 2 3; do kill $!; sleep 0.001; done; wait $!");
+  EXPECT_EQ(nlohmann::json::parse(stopped.out)["properties"][0]["result"], "fails");
+}
+
 #ifndef __SANITIZE_ADDRESS__
 TEST_F(CommandLine, WorksInALimitedAddressSpace) { EXPECT_EQ(run("ulimit -v 1000000; quia check m.smv").status, 1); }
 #endif
