@@ -1,70 +1,44 @@
 /// Automata in DOT, as LearnLib and AALpy write them: an edge from a node named `__start...` marks the initial state.
+///
+/// Graphviz's parser cannot be interrupted, carries global state from one file to the next, and frees a graph slowly.
+/// So it runs in a process of its own, which sends back a list of nodes and edges. An arena would not do: the library
+/// takes some of its memory past its own allocator.
 
 #include <fmt/core.h>
 #include <graphviz/cgraph.h>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
-#include <mutex>
 
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "read/graphs/graph_reading.hpp"
 
 namespace quia::graphs {
 namespace {
 
-/// The library has global state, and so its messages can only be collected globally too.
-std::mutex library;
-std::string complaint;
+/// Numbers and texts, to be taken in the order in which they were put.
+struct Parcel {
+  std::string bytes;
+  std::size_t taken = 0;
 
-int collect(char* message) {  // NOLINT(readability-non-const-parameter): the library's type
-  complaint += message;
-  return 0;
-}
-
-using DotGraph = std::unique_ptr<Agraph_t, int (*)(Agraph_t*)>;
-
-/// What the library reads. An exception must not pass through it, so at a limit the text ends early.
-struct Feed {
-  std::string_view rest;
-  Budget& budget;
-  std::exception_ptr failure;
-
-  static int read(void* channel, char* buffer, int size) {
-    Feed& feed = *static_cast<Feed*>(channel);
-    try {
-      feed.budget.spend(std::min<std::size_t>(size, feed.rest.size()));
-    } catch (...) {
-      feed.failure = std::current_exception();
-      feed.rest = {};
-    }
-    const std::size_t count = feed.rest.copy(buffer, size);
-    feed.rest.remove_prefix(count);
-    return static_cast<int>(count);
+  void put(std::uint32_t number) { bytes.append(reinterpret_cast<const char*>(&number), sizeof number); }
+  void put(std::string_view text) {
+    put(static_cast<std::uint32_t>(text.size()));
+    bytes += text;
+  }
+  std::uint32_t number() {
+    std::uint32_t number = 0;
+    take(sizeof number).copy(reinterpret_cast<char*>(&number), sizeof number);
+    return number;
+  }
+  std::string_view text() { return take(number()); }
+  std::string_view take(std::size_t count) {
+    return std::string_view(bytes).substr(std::exchange(taken, taken + count), count);
   }
 };
 
-DotGraph first_graph(std::string_view text, Budget& budget) {
-  static Agiodisc_t input{Feed::read, AgIoDisc.putstr, AgIoDisc.flush};
-  Agdisc_t discipline = AgDefaultDisc;
-  discipline.io = &input;
-  complaint.clear();
-  agseterrf(collect);
-  agreadline(1);
-  Feed feed{text, budget};
-  DotGraph graph(agread(&feed, &discipline), agclose);
-  // The scanner would carry into the next file what it has read ahead, or a comment or a string that is still open.
-  const std::string closing = "*/ ; //\"" + std::string(std::ranges::count(text, '<'), '>') + ";\n";
-  const std::string said = complaint;
-  Budget unlimited;
-  for (Feed end{closing, unlimited}; DotGraph(agread(&end, &discipline), agclose) || !end.rest.empty();) {
-  }
-  complaint = said;
-  if (feed.failure) std::rethrow_exception(feed.failure);
-  return graph;
-}
-
-[[noreturn]] void refuse_syntax(std::string_view text, Span file) {
+[[noreturn]] void refuse_syntax(std::string_view complaint, std::string_view text, Span file) {
   constexpr std::string_view mark = "in line ";
   const std::size_t at = complaint.find(mark);
   std::size_t line = 1;
@@ -98,6 +72,46 @@ std::string label_of(Agedge_t* edge) {
   return text;
 }
 
+/// Runs in the other process. It puts the library's complaint, which is empty if there is a graph; whether that is
+/// directed; the names of the nodes; and for each edge its ends and its label's number, with the text if that is new.
+std::string listed_by_graphviz(std::string_view text) {
+  static std::string complaint;
+  // NOLINTNEXTLINE(readability-non-const-parameter): the library's type
+  agseterrf([](char* message) { return complaint += message, 0; });
+  const auto feed = [](void* channel, char* buffer, int size) {
+    std::string_view& rest = *static_cast<std::string_view*>(channel);
+    const std::size_t count = rest.copy(buffer, size);
+    rest.remove_prefix(count);
+    return static_cast<int>(count);
+  };
+  Agiodisc_t input{feed, AgIoDisc.putstr, AgIoDisc.flush};
+  Agdisc_t discipline = AgDefaultDisc;
+  discipline.io = &input;
+  Agraph_t* graph = agread(&text, &discipline);
+  Parcel parcel;
+  if (graph == nullptr || complaint.find("Error") != std::string::npos) {
+    parcel.put(complaint + '\n');
+    return parcel.bytes;
+  }
+  parcel.put("");
+  parcel.put(agisdirected(graph));
+  parcel.put(agnnodes(graph));
+  HashMap<Agnode_t*, StateId> nodes;
+  for (Agnode_t* node = agfstnode(graph); node != nullptr; node = agnxtnode(graph, node)) {
+    nodes.emplace(node, nodes.size());
+    parcel.put(agnameof(node));
+  }
+  HashMap<std::string, LabelId> labels;
+  for (Agnode_t* node = agfstnode(graph); node != nullptr; node = agnxtnode(graph, node)) {
+    for (Agedge_t* edge = agfstout(graph, node); edge != nullptr; edge = agnxtout(graph, edge)) {
+      const auto [label, fresh] = labels.try_emplace(label_of(edge), labels.size());
+      for (const std::uint32_t number : {nodes[node], nodes[aghead(edge)], label->second}) parcel.put(number);
+      if (fresh) parcel.put(label->first);
+    }
+  }
+  return std::move(parcel.bytes);
+}
+
 /// `s0`, `s1`... are known by their numbers.
 void number_states(StoredGraph& graph) {
   HashSet<std::uint64_t> seen;
@@ -116,43 +130,53 @@ void number_states(StoredGraph& graph) {
 
 LabelledGraph parse_dot(Sources& sources, Span file, Budget& budget) {
   const std::string_view text = sources.text(file);
-  const std::scoped_lock lock(library);
-  const DotGraph dot = first_graph(text, budget);
-  if (!dot || complaint.find("Error") != std::string::npos) refuse_syntax(text, file);
   const Span start{file.source, 0, 0};
-  if (agisdirected(dot.get()) == 0) throw InputError(start, "the graph is not directed", "write `digraph`");
+  std::optional<std::string> listed = run_apart([&] { return listed_by_graphviz(text); }, budget);
+  if (!listed) throw InputError(start, "Graphviz failed as it read this file");
+  Parcel parcel{std::move(*listed)};
+  if (const std::string_view complaint = parcel.text(); !complaint.empty()) refuse_syntax(complaint, text, file);
+  if (parcel.number() == 0) throw InputError(start, "the graph is not directed", "write `digraph`");
 
   LabelledGraph result;
   StoredGraph& stored = result.stored;
-  HashMap<Agnode_t*, StateId> states;
-  for (Agnode_t* node = agfstnode(dot.get()); node != nullptr; node = agnxtnode(dot.get(), node)) {
-    if (std::string_view(agnameof(node)).starts_with("__start")) continue;
-    states.emplace(node, states.size());
-    stored.names.emplace_back(agnameof(node));
+  std::vector<StateId> states(parcel.number(), no_state);
+  stored.names.reserve(states.size());
+  for (StateId& state : states) {
+    budget.spend(8);
+    const std::string_view name = parcel.text();
+    if (name.starts_with("__start")) continue;
+    state = static_cast<StateId>(stored.names.size());
+    stored.names.emplace_back(name);
   }
   LargeVector<Arc> arcs;
   LargeVector<StateId> from;
   HashSet<StateId> initial;
-  HashMap<std::string, LabelId> labels;
-  for (Agnode_t* node = agfstnode(dot.get()); node != nullptr; node = agnxtnode(dot.get(), node)) {
-    for (Agedge_t* edge = agfstout(dot.get(), node); edge != nullptr; edge = agnxtout(dot.get(), edge)) {
-      budget.spend(16);
-      if (!states.contains(aghead(edge))) throw InputError(start, "an edge leads to the mark of the initial state");
-      if (!states.contains(node)) {
-        initial.insert(states[aghead(edge)]);
-        continue;
-      }
-      const auto [label, fresh] = labels.try_emplace(label_of(edge), labels.size());
-      if (fresh) result.labels.push_back(label->first);
-      arcs.push_back({label->second, states[aghead(edge)]});
-      from.push_back(states[node]);
+  // A label that only marks the initial state is none of the model's.
+  std::vector<std::pair<std::string_view, std::optional<LabelId>>> labels;
+  while (parcel.taken < parcel.bytes.size()) {
+    budget.spend(8);
+    const StateId tail = states[parcel.number()];
+    const StateId head = states[parcel.number()];
+    const std::uint32_t number = parcel.number();
+    if (number == labels.size()) labels.emplace_back(parcel.text(), std::nullopt);
+    if (head == no_state) throw InputError(start, "an edge leads to the mark of the initial state");
+    if (tail == no_state) {
+      initial.insert(head);
+      continue;
     }
+    auto& [written, label] = labels[number];
+    if (!label) {
+      label = static_cast<LabelId>(result.labels.size());
+      result.labels.emplace_back(written);
+    }
+    arcs.push_back({*label, head});
+    from.push_back(tail);
   }
   if (initial.size() != 1)
     throw InputError(start, fmt::format("the graph has {} initial states", initial.size()),
                      "mark one with an edge, as in `__start0 -> s0`");
   stored.initial = *initial.begin();
-  stored.graph = Graph(static_cast<StateId>(states.size()), std::move(arcs), std::move(from));
+  stored.graph = Graph(static_cast<StateId>(stored.names.size()), std::move(arcs), std::move(from));
   number_states(stored);
   return result;
 }
