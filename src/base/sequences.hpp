@@ -41,7 +41,7 @@ class Sequences {
     if (slot.number != vacant) return {slot.number, false};
     slot = {size(), hash};
     append(words);
-    if (std::size_t{size()} * 4 > slots_.size() * 3) grow();
+    if (is_crowded_by(size())) grow();
     return {size() - 1, true};
   }
 
@@ -66,6 +66,10 @@ class Sequences {
   }
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] std::size_t word_count() const { return words_.size(); }
+  /// What one more sequence would take at once, if the table must grow for it.
+  [[nodiscard]] std::size_t bytes_to_add() const {
+    return is_crowded_by(size_ + 1) ? 2 * slots_.size() * sizeof(Slot) : 0;
+  }
 
  private:
   static constexpr std::uint32_t vacant = UINT32_MAX;
@@ -82,6 +86,7 @@ class Sequences {
       if (slot.number == vacant || (slot.hash == hash && std::ranges::equal((*this)[slot.number], words))) return place;
     }
   }
+  [[nodiscard]] bool is_crowded_by(std::size_t count) const { return count * 4 > slots_.size() * 3; }
   void append(Words words);
   void settle(Slot slot);
   void grow();

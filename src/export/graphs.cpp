@@ -8,7 +8,9 @@ namespace quia {
 
 std::string export_aut(const Graph& graph, const std::vector<std::string>& labels) {
   std::vector<std::string> lines = labels;
-  for (std::string& label : lines) std::ranges::replace(label, '\n', ' ');
+  for (std::string& label : lines)
+    std::ranges::replace_if(
+        label, [](char byte) { return byte == '\n' || byte == '\r'; }, ' ');
   std::string text = fmt::format("des (0, {}, {})\n", graph.arc_count(), graph.size());
   for (StateId state = 0; state < graph.size(); ++state) {
     for (const Arc arc : graph.out(state))

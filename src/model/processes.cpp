@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
+#include "base/room.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 
@@ -25,6 +24,8 @@ Processes::Processes(Budget& budget) : budget_(budget) {
 }
 
 Processes::Channel Processes::channel(const std::string& name) {
+  ask_room_to_add(channel_numbers_, budget_);
+  ask_room_to_add(channels_, budget_);
   const auto [known, fresh] = channel_numbers_.try_emplace(name, channels_.size());
   if (fresh) channels_.push_back(name);
   return known->second;
@@ -36,6 +37,7 @@ Processes::Term Processes::make(Kind kind, std::uint32_t own, std::span<const Te
   budget_.spend(8 + operands.size() / 4);
   if (terms_.word_count() > most_term_words)
     throw LimitReached("the process's terms passed the limit of 1 GB; it may have infinitely many states");
+  ask_room(terms_.bytes_to_add(), budget_);
   return terms_.add(draft_).first;
 }
 
@@ -46,6 +48,8 @@ std::vector<Processes::Term> Processes::operands(Term term) const {
 }
 
 Processes::Term Processes::named(const std::string& name, Span use) {
+  ask_room_to_add(definition_numbers_, budget_);
+  ask_room_to_add(definitions_, budget_);
   const auto [known, fresh] = definition_numbers_.try_emplace(name, definitions_.size());
   if (fresh) definitions_.push_back({name, use});
   return make(Kind::Name, known->second);
@@ -71,40 +75,62 @@ Processes::Term Processes::imported(StoredGraph graph, const std::string& name) 
   return make(Kind::Imported, static_cast<std::uint32_t>(imports_.size() - 1), {&initial, 1});
 }
 
-std::uint32_t Processes::mapping(std::vector<Channel> images, const std::string& written) {
-  while (!images.empty() && images.back() == images.size() - 1) images.pop_back();
-  const auto [number, fresh] = mappings_.add(images);
+Processes::Mapping Processes::mapping(const Changes& changes, const std::string& written) {
+  budget_.spend(16 * changes.size() + written.size() / 8);
+  std::vector<Channel> words;
+  for (const bool second_half : {false, true}) {
+    for (const auto& [from, to] : changes) {
+      if (from != to) words.push_back(second_half ? to : from);
+    }
+  }
+  ask_room_to_add(mapping_texts_, budget_);
+  const auto [number, fresh] = mappings_.add(words);
   if (fresh) mapping_texts_.push_back(written);
   return number;
 }
 
-Processes::Channel Processes::image(std::uint32_t mapping, Channel channel) const {
-  return channel < mappings_[mapping].size() ? mappings_[mapping][channel] : channel;
+Sequences::Words Processes::changed(Mapping mapping) const {
+  return mappings_[mapping].first(mappings_[mapping].size() / 2);
 }
 
-Processes::Term Processes::mapped(Term term, const std::map<Channel, Channel>& changes, const std::string& written) {
-  std::vector<Channel> images(channels_.size());
-  std::iota(images.begin(), images.end(), 0);
-  for (const auto& [from, to] : changes) images[from] = to;
+Sequences::Words Processes::images(Mapping mapping) const {
+  return mappings_[mapping].last(mappings_[mapping].size() / 2);
+}
+
+Processes::Channel Processes::image(Mapping mapping, Channel channel) const {
+  const Sequences::Words channels = changed(mapping);
+  const auto found = std::ranges::lower_bound(channels, channel);
+  return found != channels.end() && *found == channel ? images(mapping)[found - channels.begin()] : channel;
+}
+
+Processes::Mapping Processes::merged(Mapping inner, Mapping outer) {
+  return memoized(merged_, {inner, outer}, [&] {
+    Changes changes;
+    for (const Mapping either : {inner, outer}) {
+      for (const Channel each : changed(either))
+        changes.emplace_hint(changes.end(), each, image(outer, image(inner, each)));
+    }
+    return mapping(changes, mapping_texts_[inner] + mapping_texts_[outer]);
+  });
+}
+
+Processes::Term Processes::mapped(Term term, Mapping mapping) {
   std::vector<Term> parts{term};
-  return composed(mapping(std::move(images), written), parts);
+  return composed(mapping, parts);
 }
 
-Processes::Term Processes::composed(std::uint32_t outer, std::vector<Term>& parts) {
+Processes::Term Processes::composed(Mapping outer, std::vector<Term>& parts) {
   for (std::size_t i = parts.size(); i-- > 0;) {
     const Sequences::Words words = terms_[parts[i]];
     if (parts[i] != nil && (words[0] != static_cast<std::uint32_t>(Kind::Composition) || words[1] != 0)) continue;
-    parts.erase(parts.begin() + static_cast<std::ptrdiff_t>(i));
+    budget_.spend(words.size() / 4);
+    parts[i] = parts.back();
+    parts.pop_back();
     parts.insert(parts.end(), words.begin() + 2, words.end());
   }
   if (parts.empty() || (parts.size() == 1 && outer == 0)) return parts.empty() ? nil : parts.front();
   if (parts.size() == 1 && kind(parts.front()) == Kind::Composition) {
-    const std::uint32_t inner = own(parts.front());
-    const std::uint32_t both = memoized(merged_, {inner, outer}, [&] {
-      std::vector<Channel> images(channels_.size());
-      for (Channel each = 0; each < images.size(); ++each) images[each] = image(outer, image(inner, each));
-      return mapping(std::move(images), mapping_texts_[inner] + mapping_texts_[outer]);
-    });
+    const Mapping both = merged(own(parts.front()), outer);
     parts = operands(parts.front());
     return composed(both, parts);
   }
@@ -124,6 +150,7 @@ const std::vector<Arc>& Processes::remembered_moves(Term term) {
   return *memoized(known_moves_, term, [&] {
     std::vector<Arc> arcs;
     add_moves(term, arcs);
+    budget_.spend(4 + 2 * arcs.size());
     sort_unique(arcs);
     return &kept_moves_.emplace_back(std::move(arcs));
   });
@@ -143,7 +170,7 @@ void Processes::add_moves(Term term, std::vector<Arc>& arcs) {
 }
 
 void Processes::add_joint_moves(Term composition, std::vector<Arc>& arcs) {
-  const std::uint32_t outer = own(composition);
+  const Mapping outer = own(composition);
   const std::vector<Term> parts = operands(composition);
   std::vector<std::pair<Arc, std::uint32_t>> offers;
   offers.reserve(2 * parts.size());
@@ -176,8 +203,11 @@ void Processes::add_joint_moves(Term composition, std::vector<Arc>& arcs) {
 }
 
 Graph Processes::uses(bool guarded_too) const {
+  // For the graph, and for a search of it.
+  ask_room(terms_.size() * 6 * sizeof(Term), budget_);
   Graph graph;
   for (Term term = 0; term < terms_.size(); ++term) {
+    budget_.spend(8);
     if (guarded_too || kind(term) != Kind::Prefix) {
       for (const Term operand : operands(term)) graph.add({0, operand});
     }
@@ -188,40 +218,53 @@ Graph Processes::uses(bool guarded_too) const {
 
 void Processes::check_definitions() {
   const std::vector<StateId> component = uses(false).components();
-  std::vector<std::string_view> known;
-  for (const Definition& each : definitions_) {
-    if (each.body) known.emplace_back(each.name);
-  }
   for (const auto& [name, span, body] : definitions_) {
-    if (!body) throw InputError(span, fmt::format("`{}` is not defined", name), suggest_spelling(name, known));
+    if (!body)
+      throw InputError(span, fmt::format("`{}` is not defined", name), suggest_spelling(name, defined_names()));
     if (component[*body] == component[named(name, span)])
       throw InputError(span, fmt::format("`{}` can become itself without a step", name),
                        "put an action before the recursive use");
   }
 }
 
+std::vector<std::string_view> Processes::defined_names() const {
+  std::vector<std::pair<std::uint32_t, std::string_view>> placed;
+  for (const Definition& each : definitions_) {
+    if (each.body) placed.emplace_back(each.span.begin, each.name);
+  }
+  std::ranges::sort(placed);
+  std::vector<std::string_view> names(placed.size());
+  std::ranges::transform(placed, names.begin(), [](const auto& each) { return each.second; });
+  return names;
+}
+
 StateId Processes::start(const std::string& process) {
   if (definition_numbers_.contains(process)) return named(process, {});
-  // With no name given, the process is the one that no other uses, if there is just one.
-  const Graph graph = uses(true);
-  const std::vector<StateId> component = graph.components();
-  std::vector<Definition> in_order = definitions_;
-  std::ranges::sort(in_order, {}, [](const Definition& each) { return each.span.begin; });
-  BitSet used = graph.none();
-  std::vector<std::string_view> all;
-  for (const Definition& each : in_order) all.emplace_back(each.name);
+  const std::vector<std::string_view> all = defined_names();
   if (!process.empty())
     throw InputError({}, fmt::format("the model has no process `{}`", process), suggest_spelling(process, all));
-  std::vector<std::string_view> roots = all;
+  // With no name given, the process is the one that no other uses, if there is just one. Users come first.
+  const Graph graph = uses(true);
+  const std::vector<StateId> component = graph.components();
   const auto term_of = [&](std::string_view name) { return named(std::string(name), {}); };
-  std::ranges::stable_sort(all, std::greater{}, [&](std::string_view name) { return component[term_of(name)]; });
-  for (const std::string_view name : all) {
-    const Term term = term_of(name);
-    if (used.has(term)) {
-      std::erase(roots, name);
-    } else {
-      used = used | graph.closure(graph.set_of({&term, 1}), true, budget_);
+  std::vector<Term> names(all.size());
+  std::ranges::transform(all, names.begin(), term_of);
+  std::vector<Term> users_first = names;
+  std::ranges::stable_sort(users_first, std::greater{}, [&](Term name) { return component[name]; });
+  BitSet used = graph.none();
+  BitSet unused = graph.none();
+  for (const Term name : users_first) {
+    unused.bits[name] = !used.has(name);
+    for (std::vector<Term> pending{name}; !pending.empty();) {
+      const Term term = pending.back();
+      pending.pop_back();
+      if (used.bits.test_set(term)) continue;
+      for (const Arc arc : graph.out(term)) pending.push_back(arc.state);
     }
+  }
+  std::vector<std::string_view> roots;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (unused.has(names[i])) roots.push_back(all[i]);
   }
   if (roots.size() == 1) return term_of(roots.front());
   throw InputError({}, "the model has several processes, and none is the main one",
@@ -232,10 +275,8 @@ std::vector<LabelId> Processes::events_in(const BitSet& terms) const {
   std::vector<LabelId> events;
   terms.for_each([&](Term term) {
     if (kind(term) == Kind::Prefix) events.push_back(own(term));
-    const Sequences::Words images = kind(term) == Kind::Composition ? mappings_[own(term)] : Sequences::Words();
-    for (Channel each = 0; each < images.size(); ++each) {
-      if (images[each] != each && images[each] != blocked)
-        events.push_back(images[each] == hidden ? tau : event(images[each], Use::Input));
+    for (const Channel to : images(kind(term) == Kind::Composition ? own(term) : 0)) {
+      if (to != blocked) events.push_back(to == hidden ? tau : event(to, Use::Input));
     }
     const Graph* graph = kind(term) == Kind::Imported ? &imports_[own(term)].second.graph : nullptr;
     for (StateId state = 0; graph != nullptr && state < graph->size(); ++state) {
@@ -247,8 +288,7 @@ std::vector<LabelId> Processes::events_in(const BitSet& terms) const {
 
 std::vector<std::uint32_t> Processes::independent_parts(StateId state) {
   const auto only_restricts = [&](Term term) {
-    Channel each = 0;
-    return std::ranges::all_of(mappings_[own(term)], [&](Channel to) { return to == each++ || to == blocked; });
+    return std::ranges::all_of(images(own(term)), [](Channel to) { return to == blocked; });
   };
   // Channels are joined if one operand of the outermost compositions uses both. Tau counts as a channel, the first.
   const auto place = [](LabelId label) { return label == tau ? 0 : channel_of(label) + 1; };
@@ -281,10 +321,14 @@ std::string Processes::text(Term term, Kind context) const {
   if (kind(term) == Kind::Imported)
     return fmt::format("{}@{}", imports_[own(term)].first, imports_[own(term)].second.name(terms_[term][2]));
   if (kind(term) == Kind::Prefix) {
-    const LabelId action = own(term);
-    return enclosed(fmt::format("{}{}.{}", use_of(action) == Use::Output ? "'" : "",
-                                action == tau ? "tau" : channels_[channel_of(action)],
-                                text(terms_[term][2], Kind::Prefix)));
+    std::string actions;
+    Term rest = term;
+    for (; kind(rest) == Kind::Prefix; rest = terms_[rest][2]) {
+      const LabelId action = own(rest);
+      actions += fmt::format("{}{}.", use_of(action) == Use::Output ? "'" : "",
+                             action == tau ? "tau" : channels_[channel_of(action)]);
+    }
+    return enclosed(actions + text(rest, Kind::Prefix));
   }
   // The order of the operands' numbers depends on what has been explored, and a saved trace must not.
   const std::vector<Term> parts = operands(term);

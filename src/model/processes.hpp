@@ -17,6 +17,9 @@ class Processes : public Transitions {
   /// What becomes of a channel that is restricted, or renamed to tau.
   static constexpr Channel blocked = UINT32_MAX;
   static constexpr Channel hidden = UINT32_MAX - 1;
+  using Changes = std::map<Channel, Channel>;
+  /// The number of a restriction or a relabelling. Zero changes nothing.
+  using Mapping = std::uint32_t;
 
   /// After tau, each channel has three events.
   enum class Use : std::uint8_t { Input, Output, Handshake };
@@ -33,8 +36,9 @@ class Processes : public Transitions {
   Term prefix(LabelId action, Term rest);
   Term choice(std::vector<Term> options);
   Term parallel(std::vector<Term> parts) { return composed(0, parts); }
-  /// Restricts or relabels. `written` is how that is shown.
-  Term mapped(Term term, const std::map<Channel, Channel>& changes, const std::string& written);
+  /// `written` is how it is shown.
+  Mapping mapping(const Changes& changes, const std::string& written);
+  Term mapped(Term term, Mapping mapping);
   /// The graph's labels are events.
   Term imported(StoredGraph graph, const std::string& name);
   /// Throws InputError if the name is defined already.
@@ -63,21 +67,27 @@ class Processes : public Transitions {
   [[nodiscard]] std::uint32_t own(Term term) const { return terms_[term][1]; }
   /// Those of a name are its body.
   [[nodiscard]] std::vector<Term> operands(Term term) const;
-  Term composed(std::uint32_t outer, std::vector<Term>& parts);
-  std::uint32_t mapping(std::vector<Channel> images, const std::string& written);
-  [[nodiscard]] Channel image(std::uint32_t mapping, Channel channel) const;
+  Term composed(Mapping outer, std::vector<Term>& parts);
+  Mapping merged(Mapping inner, Mapping outer);
+  /// The channels that a mapping changes, and what becomes of each.
+  [[nodiscard]] Sequences::Words changed(Mapping mapping) const;
+  [[nodiscard]] Sequences::Words images(Mapping mapping) const;
+  [[nodiscard]] Channel image(Mapping mapping, Channel channel) const;
   const std::vector<Arc>& remembered_moves(Term term);
   void add_moves(Term term, std::vector<Arc>& arcs);
   void add_joint_moves(Term composition, std::vector<Arc>& arcs);
+  /// In the order of the file.
+  [[nodiscard]] std::vector<std::string_view> defined_names() const;
   [[nodiscard]] Graph uses(bool guarded_too) const;
   [[nodiscard]] std::vector<LabelId> events_in(const BitSet& terms) const;
   [[nodiscard]] std::string text(Term term, Kind context) const;
 
   Budget& budget_;
   Sequences terms_;
+  /// Each is the channels that it changes, sorted, and then their images.
   Sequences mappings_;
   std::vector<std::string> mapping_texts_;
-  HashMap<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> merged_;
+  HashMap<std::pair<Mapping, Mapping>, Mapping> merged_;
   std::vector<std::string> channels_;
   HashMap<std::string, Channel> channel_numbers_;
   std::vector<Definition> definitions_;

@@ -25,8 +25,9 @@ std::unique_ptr<Reading> read_as(const std::string& format, const std::string& n
   if (format == "tck" && !options.definitions.empty())
     throw InputError({}, "a .tck file has no constant for -D to set");
   if (format == "tck") return timed::read_tck(sources, file(), budget);
-  if (format == "aut") return graphs::reading_of(graphs::parse_aut(input, name, sources, budget), sources);
-  if (format == "dot" || format == "gv") return graphs::reading_of(graphs::parse_dot(sources, file(), budget), sources);
+  if (format == "aut") return graphs::reading_of(graphs::parse_aut(input, name, sources, budget), sources, budget);
+  if (format == "dot" || format == "gv")
+    return graphs::reading_of(graphs::parse_dot(sources, file(), budget), sources, budget);
   if (format == "ccs") return graphs::read_ccs(sources, file(), budget);
   if (format == "caal") return graphs::read_caal(sources, file(), budget);
   throw InputError(

@@ -1,7 +1,11 @@
+#include <csignal>
+
 #include "base/budget.hpp"
 #include "base/deep_stack.hpp"
 #include "base/files.hpp"
 #include "base/integer.hpp"
+#include "base/process.hpp"
+#include "base/room.hpp"
 #include "base/spelling.hpp"
 #include "support/support.hpp"
 
@@ -53,6 +57,27 @@ TEST(Budget, LimitsPassThroughAttempts) {
   Budget cancelled(0, 0, &cancel);
   EXPECT_THROW(cancelled.attempt(100, [&] { cancelled.spend(1); }), LimitReached);
   EXPECT_THROW(Budget(0, 1024).check(), LimitReached);
+}
+
+TEST(Budget, IsAskedBeforeALargeTableGrows) {
+  const Budget full(0, 1024);
+  std::vector<int> items(1 << 20);
+  EXPECT_THROW(ask_room_to_add(items, full), LimitReached);
+  items.pop_back();
+  EXPECT_NO_THROW(ask_room_to_add(items, full));
+  HashMap<int, int> map;
+  map.reserve(1 << 16);
+  EXPECT_NO_THROW(ask_room_to_add(map, full));
+  for (int key = 0; map.size() < map.max_load(); ++key) map[key] = 0;
+  EXPECT_THROW(ask_room_to_add(map, full), LimitReached);
+}
+
+TEST(RunApart, GivesAWholeAnswerOrNone) {
+  Budget budget;
+  for (const std::string& answer : {std::string(), std::string(1 << 20, '\n')})
+    EXPECT_EQ(run_apart([&] { return answer; }, budget), answer);
+  EXPECT_EQ(run_apart([] { return std::to_string(std::raise(SIGKILL)); }, budget), std::nullopt);
+  EXPECT_EQ(run_apart([] { return std::string().substr(1); }, budget), std::nullopt);
 }
 
 TEST(DeepStack, RethrowsWhatTheJobThrows) {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "support/support.hpp"
 
 namespace quia::test {
@@ -10,6 +12,13 @@ std::string answers(const std::string& name, const std::string& text, const std:
 
 std::string error_in(const std::string& name, const std::string& text, const std::string& property = "true") {
   return first_error([&] { return Model::from_text(name, text).check({.texts = {property}}); });
+}
+
+/// The pattern once for each number below the count.
+std::string for_each_below(int count, const char* pattern) {
+  std::string text;
+  for (int number = 0; number < count; ++number) text += fmt::format(fmt::runtime(pattern), number);
+  return text;
 }
 
 TEST(Aut, AsToolsWriteIt) {
@@ -44,6 +53,21 @@ TEST(Dot, AsLearningToolsWriteIt) {
   EXPECT_THAT(error_in("m.dot", "digraph { a -> b }"), HasSubstr("0 initial states"));
 }
 
+TEST(Dot, IsStoppedInsideOneStatement) {
+  const std::string nodes = "{" + for_each_below(2000, "s{} ") + "}";
+  const std::string text = "digraph { __start -> s0; " + nodes + " -> " + nodes + " }";
+  std::atomic<bool> cancel = false;
+  int surveys = 0;
+  const Limits limits{.cancel = &cancel, .progress = [&](const std::string&) { cancel = ++surveys > 10; }};
+  EXPECT_THROW(Model::from_text("m.dot", text, {.limits = limits}), Stopped);
+  EXPECT_EQ(answers("m.dot", "digraph { __start -> a; {a b} -> {b c} [label=x] }", {"<x><x>id = c"}), "T");
+}
+
+TEST(Dot, ALabelOfTwoLinesCanBeReadBackFromAut) {
+  Model model = Model::from_text("m.dot", "digraph { __start -> a; a -> b [label=\"x\r\ny\"] }");
+  EXPECT_EQ(Model::from_text("m.aut", model.convert({.format = "aut"})).states().reachable, "2");
+}
+
 TEST(Ccs, Meaning) {
   const auto holds = [](const std::string& term, const std::vector<std::string>& properties) {
     return answers("m.ccs", "set L = {a};\nagent P = " + term + "; * comment", properties);
@@ -66,6 +90,18 @@ TEST(Ccs, TheChosenProcessIsTheOneChecked) {
                 .causes.at(0)
                 .events,
             EventNames{"b"});
+}
+
+/// Each of these would take gigabytes, if its cost were the square of its size.
+TEST(Ccs, CostsGrowWithTheFile) {
+  constexpr int many = 40'000;
+  const auto beside = [](const std::string& rest) {
+    return answers("m.ccs", "Main = go.0; " + rest, {"<go>tt"}, "Main");
+  };
+  EXPECT_EQ(beside(for_each_below(many, "P{0} = (a{0}.0) \\ {{a{0}}};")), "T");
+#ifndef __SANITIZE_ADDRESS__
+  EXPECT_EQ(beside("P = " + for_each_below(many, "a{}.0 | (") + "0" + std::string(many, ')')), "T");
+#endif
 }
 
 TEST(Ccs, InfinitelyManyStates) {

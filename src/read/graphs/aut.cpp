@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <cstring>
 
+#include "base/room.hpp"
 #include "read/graphs/graph_reading.hpp"
 
 namespace quia::graphs {
@@ -22,6 +22,7 @@ class AutReader {
     std::string buffer;
     for (bool more = true; more;) {
       const std::size_t kept = buffer.size();
+      if (kept + chunk > buffer.capacity()) ask_room(kept, budget_);
       buffer.resize(kept + chunk);
       more = static_cast<bool>(input.read(buffer.data() + kept, chunk));
       buffer.resize(kept + static_cast<std::size_t>(input.gcount()));
@@ -92,6 +93,7 @@ class AutReader {
     const LabelId label = label_of(rest_.substr(0, comma));
     rest_.remove_prefix(comma);
     expect(',');
+    ask_room_to_add(arcs_, budget_);
     arcs_.push_back({label, number()});
     from_.push_back(from);
     highest_ = std::max({highest_, from, arcs_.back().state});
@@ -122,6 +124,7 @@ class AutReader {
     if (text.empty()) throw InputError(place(), "expected a label");
     if (text.starts_with('"')) text = text.substr(1, text.size() - 2);
     if (const auto known = labels_.find(text); known != labels_.end()) return known->second;
+    ask_room_to_add(labels_, budget_);
     return labels_.emplace(texts_.emplace_back(text), labels_.size()).first->second;
   }
 
@@ -129,6 +132,9 @@ class AutReader {
   void renumber() {
     HashMap<StateId, StateId> dense;
     const auto rename = [&](StateId& state) {
+      budget_.spend(4);
+      ask_room_to_add(dense, budget_);
+      ask_room_to_add(graph_.stored.numbers, budget_);
       const auto [known, fresh] = dense.try_emplace(state, dense.size());
       if (fresh) graph_.stored.numbers.push_back(state);
       state = known->second;
@@ -149,7 +155,9 @@ class AutReader {
       throw InputError(header_, counts, "it may have been cut short; if not, correct the header");
     if (arcs_.size() > declared_) graph_.warnings.push_back({header_, counts});
     if (highest_ > 2 * arcs_.size()) renumber();
-    graph_.labels.assign(texts_.begin(), texts_.end());
+    labels_ = decltype(labels_)();
+    graph_.labels.assign(std::make_move_iterator(texts_.begin()), std::make_move_iterator(texts_.end()));
+    ask_room(highest_ * sizeof(StateId), budget_);
     graph_.stored.graph = Graph(highest_ + 1, std::move(arcs_), std::move(from_));
     return std::move(graph_);
   }

@@ -5,6 +5,7 @@
 #include <boost/iterator/transform_iterator.hpp>
 #include <nlohmann/json.hpp>
 
+#include "base/room.hpp"
 #include "base/utf8.hpp"
 #include "read/graphs/graph_reading.hpp"
 
@@ -15,12 +16,14 @@ using Json = nlohmann::json;
 
 /// CAAL's formulas have no regular expressions, and so a star starts a comment.
 std::string without_comments(std::string text) {
-  for (std::size_t star = 0; (star = text.find('*', star)) != std::string::npos;)
-    text.erase(star, text.find('\n', star) - star);
+  bool in_comment = false;
+  std::erase_if(text, [&](char byte) { return in_comment = byte == '*' || (in_comment && byte != '\n'); });
   return text;
 }
 
 Json parsed(std::string_view text, Budget& budget) {
+  // The processes are one string, of which the parser holds three copies, two of which double.
+  ask_room(6 * text.size(), budget);
   // A comment may be in another encoding.
   const std::string bytes = as_utf8(std::string(text));
   const auto paid = [&](char byte) { return budget.spend(1), byte; };

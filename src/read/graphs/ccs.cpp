@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/files.hpp"
+#include "base/room.hpp"
 #include "base/text.hpp"
 #include "model/processes.hpp"
 #include "read/graphs/graph_reading.hpp"
@@ -44,8 +45,8 @@ class CcsParser {
       const Token name = capitalized();
       tokens_.expect("=");
       if (!is_set) {
-        processes_.define(std::string(name.text), name.span, sum());
-      } else if (!sets_.emplace(name.text, labels()).second) {
+        processes_.define(std::string(name.text), name.span, process());
+      } else if (!sets_.emplace(name.text, NamedSet{labels()}).second) {
         throw InputError(name.span, fmt::format("the set `{}` is defined twice", name.text));
       }
       if (!tokens_.at_end()) tokens_.expect(";");
@@ -54,7 +55,12 @@ class CcsParser {
   }
 
  private:
-  using Changes = std::map<Channel, Channel>;
+  using Changes = Processes::Changes;
+
+  struct NamedSet {
+    Changes changes;
+    std::optional<Processes::Mapping> mapping;
+  };
 
   static const Grammar& grammar() {
     static const Grammar table = make_grammar();
@@ -88,18 +94,35 @@ class CcsParser {
     return restricted;
   }
 
-  Term sum() {
-    const auto level = deeper(depth_, tokens_.peek().span);
-    std::vector<Term> options;
-    do {
-      std::vector<Term> parts{prefixed()};
-      while (tokens_.accept("|")) parts.push_back(prefixed());
-      options.push_back(processes_.parallel(std::move(parts)));
-    } while (tokens_.accept("+"));
-    return processes_.choice(std::move(options));
+  Term process() {
+    sum();
+    return gathered(0);
   }
 
-  Term prefixed() {
+  /// Takes the parts from `first` on, and composes them.
+  Term gathered(std::size_t first) {
+    std::vector<Term> parts(parts_.begin() + static_cast<std::ptrdiff_t>(first), parts_.end());
+    parts_.resize(first);
+    return processes_.parallel(std::move(parts));
+  }
+
+  /// This and the next two add what they read to the parts. A composition stays in pieces until it must be one term,
+  /// or `P | (Q | (R | ...))` would be copied at each level.
+  void sum() {
+    const auto level = deeper(depth_, tokens_.peek().span);
+    const std::size_t first = parts_.size();
+    std::vector<Term> options;
+    do {
+      if (parts_.size() > first) options.push_back(gathered(first));
+      prefixed();
+      while (tokens_.accept("|")) prefixed();
+    } while (tokens_.accept("+"));
+    if (options.empty()) return;
+    options.push_back(gathered(first));
+    parts_.push_back(processes_.choice(std::move(options)));
+  }
+
+  void prefixed() {
     std::vector<LabelId> actions;
     while ((at_name('a', 'z') || tokens_.at("'") || tokens_.peek().kind == Token::Kind::Quoted) && !at_import()) {
       const Use use = tokens_.accept("'") ? Use::Output : Use::Input;
@@ -107,24 +130,38 @@ class CcsParser {
       if (!tokens_.accept("."))
         throw InputError(tokens_.previous(), "an action needs a process after it", "to stop, write `.0`");
     }
-    Term term = atom();
-    while (tokens_.at("\\") || tokens_.at("[")) {
-      const Span start = tokens_.peek().span;
-      const Changes changes = tokens_.take().text == "[" ? renamings() : restriction();
-      const std::string written = on_one_line(sources_.text(start.to(tokens_.previous())));
-      budget_.spend(processes_.channels().size());
-      term = processes_.mapped(term, changes, written.starts_with('[') ? written : ' ' + written);
-    }
+    const std::size_t first = parts_.size();
+    operand();
+    const auto at_mapping = [&] { return tokens_.at("\\") || tokens_.at("["); };
+    if (actions.empty() && !at_mapping()) return;
+    Term term = gathered(first);
+    while (at_mapping()) term = processes_.mapped(term, mapping());
     for (; !actions.empty(); actions.pop_back()) term = processes_.prefix(actions.back(), term);
-    return term;
+    parts_.push_back(term);
   }
 
-  Changes restriction() {
-    if (tokens_.at("{")) return labels();
+  void operand() {
+    if (!tokens_.accept("(")) return parts_.push_back(atom());
+    sum();
+    tokens_.expect(")");
+  }
+
+  Processes::Mapping mapping() {
+    const Token start = tokens_.take();
+    const auto numbered = [&](const Changes& changes) {
+      const std::string written = on_one_line(sources_.text(start.span.to(tokens_.previous())));
+      return processes_.mapping(changes, start.text == "[" ? written : ' ' + written);
+    };
+    if (start.text == "[") return numbered(renamings());
+    if (tokens_.at("{")) return numbered(labels());
     const Token name = capitalized();
-    if (sets_.contains(name.text)) return sets_[name.text];
-    throw InputError(name.span, fmt::format("the set `{}` is not defined", name.text),
-                     "a set is defined before its use");
+    const auto set = sets_.find(name.text);
+    if (set == sets_.end())
+      throw InputError(name.span, fmt::format("the set `{}` is not defined", name.text),
+                       "a set is defined before its use");
+    auto& [changes, known] = set->second;
+    if (!known) known = numbered(changes);
+    return *known;
   }
 
   Changes renamings() {
@@ -148,14 +185,9 @@ class CcsParser {
     if (at_import()) return imported();
     if (tokens_.peek().kind == Token::Kind::Number)
       throw InputError(tokens_.peek().span, "delays belong to timed CCS, which is not supported");
-    if (!tokens_.accept("(")) {
-      if (!at_name('A', 'Z')) tokens_.refuse("a process");
-      const Token name = tokens_.take();
-      return processes_.named(std::string(name.text), name.span);
-    }
-    const Term inside = sum();
-    tokens_.expect(")");
-    return inside;
+    if (!at_name('A', 'Z')) tokens_.refuse("a process");
+    const Token name = tokens_.take();
+    return processes_.named(std::string(name.text), name.span);
   }
 
   Term imported() {
@@ -173,10 +205,12 @@ class CcsParser {
                                        : Processes::event(processes_.channel(label.substr(output ? 1 : 0)),
                                                           output ? Use::Output : Use::Input));
     }
+    ask_room(file.stored.graph.arc_count() * sizeof(Arc), budget_);
     Graph relabelled;
     for (StateId state = 0; state < file.stored.graph.size(); ++state) {
       for (const Arc arc : file.stored.graph.out(state)) relabelled.add({events[arc.label], arc.state});
       relabelled.end_state();
+      budget_.spend(4 + relabelled.out(state).size());
     }
     file.stored.graph = std::move(relabelled);
     return processes_.imported(std::move(file.stored), given.stem());
@@ -187,7 +221,8 @@ class CcsParser {
   TokenStream tokens_;
   Processes& processes_;
   Budget& budget_;
-  std::map<std::string_view, Changes> sets_;
+  std::map<std::string_view, NamedSet> sets_;
+  std::vector<Term> parts_;
   std::uint32_t depth_ = 0;
 };
 
@@ -198,8 +233,10 @@ std::unique_ptr<Reading> read_ccs(Sources& sources, Span file, Budget& budget) {
   CcsParser(sources, file, *processes, budget).read();
   auto reading = std::make_unique<GraphReading>(sources, processes, "process");
   std::vector<Event>& events = reading->system.events;
+  events.reserve(1 + 3 * processes->channels().size());
   events.push_back({.name = "tau", .family = "tau", .silent = true});
   for (const std::string& name : processes->channels()) {
+    budget.spend(96 + name.size() / 2);
     events.insert(events.end(), {{.name = name, .family = name},
                                  {.name = "'" + name, .family = "'" + name},
                                  {.name = name, .family = "tau", .tags = {"tau"}, .silent = true}});

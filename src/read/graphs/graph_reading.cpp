@@ -94,11 +94,14 @@ Property GraphReading::read_property(Span text) {
       text, [&] { return Passage(sources_, text); }, grammar, arena_, is_declared, lower);
 }
 
-std::unique_ptr<Reading> reading_of(LabelledGraph graph, Sources& sources) {
+std::unique_ptr<Reading> reading_of(LabelledGraph graph, Sources& sources, Budget& budget) {
   auto reading = std::make_unique<GraphReading>(sources, std::make_shared<StoredGraph>(std::move(graph.stored)), "id");
   const std::string_view silent = graph.silent_label();
-  for (const std::string& label : graph.labels)
+  reading->system.events.reserve(graph.labels.size());
+  for (const std::string& label : graph.labels) {
+    budget.spend(32 + label.size() / 8);
     reading->system.events.push_back({.name = label, .family = label, .silent = label == silent});
+  }
   reading->warnings = std::move(graph.warnings);
   return reading;
 }

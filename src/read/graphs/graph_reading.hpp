@@ -36,7 +36,7 @@ struct LabelledGraph {
 LabelledGraph parse_aut(std::istream& input, const std::string& name, Sources& sources, Budget& budget);
 LabelledGraph parse_dot(Sources& sources, Span file, Budget& budget);
 
-std::unique_ptr<Reading> reading_of(LabelledGraph graph, Sources& sources);
+std::unique_ptr<Reading> reading_of(LabelledGraph graph, Sources& sources, Budget& budget);
 std::unique_ptr<Reading> read_ccs(Sources& sources, Span file, Budget& budget);
 std::unique_ptr<Reading> read_caal(Sources& sources, Span file, Budget& budget);
 
