@@ -16,8 +16,8 @@ std::vector<Integer> System::values_at(StateId state) const {
 
 const std::string& System::event_name(std::size_t event) const {
   const auto has_one_tag = [](const Event& each) { return each.urgent || each.tags.size() == 1; };
-  const bool by_tag = !transitions && events[event].tags.size() == 1 && std::ranges::all_of(events, has_one_tag);
-  return by_tag ? events[event].tags.front() : events[event].name;
+  if (!goes_by_tags) goes_by_tags = !transitions && std::ranges::all_of(events, has_one_tag);
+  return *goes_by_tags && events[event].tags.size() == 1 ? events[event].tags.front() : events[event].name;
 }
 
 EventSet System::silent_events() const {

@@ -94,6 +94,8 @@ struct System {
   bool runs_may_end = false;
   /// Whether a Boolean variable is written with a sign, as in `Tr+`.
   bool uses_signs = false;
+  /// What event_name() has found out. It is first called once the events are all read.
+  mutable std::optional<bool> goes_by_tags;
 
   /// The names and tags of events that were left out, which a formula may still mention.
   std::vector<std::string> switched_off;
