@@ -19,6 +19,7 @@ class Rational {
   static Rational simplest_between(const Rational& low, const Rational& high);
 
   [[nodiscard]] bool is_whole() const { return bottom_ == 1; }
+  [[nodiscard]] const Integer& denominator() const { return bottom_; }
   /// Rounds toward zero.
   [[nodiscard]] Integer whole_part() const { return top_ / bottom_; }
   [[nodiscard]] std::string to_string() const;

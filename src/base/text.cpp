@@ -51,13 +51,14 @@ std::string_view without_outer_parentheses(std::string_view text) {
 std::string counted(std::string_view count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == "1" ? "" : "s");
 }
+
+std::string counted(std::size_t count, std::string_view noun) { return counted(std::to_string(count), noun); }
+
 std::string escaped_for_dot(std::string_view text) {
   std::string escaped;
   for (const char byte : text)
     escaped += byte == '&' ? "&amp;" : byte == '"' ? "\\\"" : byte == '\\' ? "\\\\" : std::string(1, byte);
   return escaped;
 }
-
-std::string counted(std::size_t count, std::string_view noun) { return counted(std::to_string(count), noun); }
 
 }  // namespace quia

@@ -48,11 +48,7 @@ Lines lines_of(const Label& label, bool wrap) {
     rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
     std::ranges::move(wrap ? layout::paragraph(line, label_width) : Lines{line}, std::back_inserter(lines));
   }
-  if (lines.size() > most_label_lines) {
-    lines.resize(most_label_lines);
-    lines.back() = "...";
-  }
-  return lines;
+  return layout::at_most(most_label_lines, std::move(lines));
 }
 
 Lines title_of(const TimedAutomaton& automaton) {
@@ -228,7 +224,7 @@ std::string as_placed(const std::vector<TimedAutomaton>& automata, const Trace* 
 
 std::string escaped_for_html(const std::string& line) {
   std::string text;
-  for (const char byte : shortened(on_one_line(line), dot::longest_line)) {
+  for (const char byte : dot::legible(line)) {
     text += byte == '&'    ? "&amp;"
             : byte == '<'  ? "&lt;"
             : byte == '>'  ? "&gt;"
@@ -286,7 +282,7 @@ std::string to_dot(const std::vector<TimedAutomaton>& automata, const Trace* hig
   for (const TimedAutomaton& automaton : automata)
     balance += std::ssize(automaton.locations) * (has_layout(automaton) ? 1 : -1);
   if (balance >= 0) return as_placed(automata, highlighted);
-  std::string text = dot::header("", false);
+  std::string text = dot::header("");
   for (std::size_t number = 0; number < automata.size(); ++number)
     text += cluster(automata[number], number, highlighted);
   return text + "}\n";

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
-
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "export/graphs.hpp"
 #include "quia/output.hpp"
 #include "report/dot.hpp"
@@ -41,10 +41,7 @@ std::string cause_dot(const Cause& cause, std::size_t number, const std::string&
   std::vector<std::string> lines;
   for (const std::string& each : stories::exceptions(cause, false))
     lines.push_back(shortened("unless " + each, 2 * label_width));
-  if (lines.size() > most_exceptions) {
-    lines.resize(most_exceptions);
-    lines.back() = "...";
-  }
+  lines = layout::at_most(most_exceptions, std::move(lines));
   if (!lines.empty())
     text += fmt::format("  n{0} [label={1}, shape=plaintext, style=\"\", fontsize=10];\n", number, dot::label(lines));
   for (const std::size_t place : lines.empty() ? std::vector<std::size_t>{} : places)
@@ -59,9 +56,7 @@ std::set<std::string> faults_in(const EventSets& cut_sets) {
 }
 
 std::string xml_label(const std::string& text) {
-  std::string escaped;
-  for (const char byte : on_one_line(text))
-    escaped += byte == '&' ? "&amp;" : byte == '<' ? "&lt;" : byte == '>' ? "&gt;" : std::string(1, byte);
+  const std::string escaped = escaped_for_xml(on_one_line(text));
   return trimmed(escaped).empty() ? "" : "<label>" + escaped + "</label>";
 }
 
@@ -76,13 +71,12 @@ std::string to_dot(const Explanation& explanation) {
   constexpr std::size_t most_drawn = 12;
   const std::vector<stories::Family> families = stories::families(explanation.causes, explanation.causes.size() <= 4);
   const bool is_cut = families.size() > most_drawn || !explanation.incomplete.empty();
-  std::string text =
-      dot::header(fmt::format("{} of {}",
-                              families.empty() ? "No causes"
-                              : is_cut         ? "The first causes"
-                                               : "The causes",
-                              explanation.verdict ? "the failure of " + explanation.verdict->text : explanation.effect),
-                  false);
+  std::string text = dot::header(
+      fmt::format("{} of {}",
+                  families.empty() ? "No causes"
+                  : is_cut         ? "The first causes"
+                                   : "The causes",
+                  explanation.verdict ? "the failure of " + explanation.verdict->text : explanation.effect));
   for (std::size_t i = 0; i < std::min(families.size(), most_drawn); ++i)
     text += cause_dot(explanation.causes[families[i].members.front()], i,
                       families[i].heading + (families[i].members.size() > 1 ? ". This is the first." : ""));
@@ -92,9 +86,8 @@ std::string to_dot(const Explanation& explanation) {
 std::string to_dot(const EventSets& cut_sets, const std::string& effect) {
   constexpr std::size_t most_drawn = 40;
   std::string text =
-      dot::header(
-          cut_sets.complete && cut_sets.sets.size() <= most_drawn ? "" : "Only the smallest cut sets are drawn.",
-          false) +
+      dot::header(cut_sets.complete && cut_sets.sets.size() <= most_drawn ? ""
+                                                                          : "Only the smallest cut sets are drawn.") +
       "  edge [arrowhead=none];\n";
   text += fmt::format("  top [label={}, style=filled, color=\"{}\", fillcolor=\"{}\"];\n",
                       dot::label(layout::paragraph(effect, label_width)), dot::accent, dot::accent_fill);

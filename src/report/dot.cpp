@@ -6,15 +6,18 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "report/layout.hpp"
 #include "report/timed.hpp"
 
 namespace quia {
 namespace dot {
 
-std::string escaped_line(const std::string& line) {
-  return escaped_for_dot(shortened(on_one_line(line), longest_line));
+std::string legible(const std::string& line) {
+  return shortened(in_xml_characters(with_latin_mended(on_one_line(line))), longest_line);
 }
+
+std::string escaped_line(const std::string& line) { return escaped_for_dot(legible(line)); }
 
 std::string label(const std::vector<std::string>& lines) {
   std::string text = "\"";
@@ -25,15 +28,15 @@ std::string label(const std::vector<std::string>& lines) {
   return text + "\"";
 }
 
-std::string header(const std::string& title, bool left_to_right) {
+std::string header(const std::string& title) {
   return fmt::format(
       "digraph quia {{\n"
-      "  graph [fontname=Helvetica, fontsize=13, labelloc=t, label={0}, rankdir={1}, nodesep=0.3, ranksep=0.35, "
+      "  graph [fontname=Helvetica, fontsize=13, labelloc=t, label={0}, rankdir=TB, nodesep=0.3, ranksep=0.35, "
       "pad=0.15];\n"
-      "  node [fontname=Helvetica, fontsize=11, shape=box, style=\"rounded,filled\", color=\"{2}\", fillcolor=\"{3}\", "
+      "  node [fontname=Helvetica, fontsize=11, shape=box, style=\"rounded,filled\", color=\"{1}\", fillcolor=\"{2}\", "
       "margin=\"0.12,0.06\"];\n"
-      "  edge [fontname=Helvetica, fontsize=10, color=\"{2}\", fontcolor=\"{2}\", arrowsize=0.7];\n",
-      label({title}), left_to_right ? "LR" : "TB", ink, fill);
+      "  edge [fontname=Helvetica, fontsize=10, color=\"{1}\", fontcolor=\"{1}\", arrowsize=0.7];\n",
+      label({title}), ink, fill);
 }
 
 std::string entry_arrow(const std::string& node) {
@@ -56,12 +59,7 @@ std::string short_setting(const Signal& signal, const Value& value) {
 }
 
 std::vector<std::string> lines_of(const std::vector<std::string>& items) {
-  std::vector<std::string> lines = layout::wrapped(items, ", ", label_width);
-  if (lines.size() > most_label_lines) {
-    lines.resize(most_label_lines);
-    lines.back() = "...";
-  }
-  return lines;
+  return layout::at_most(most_label_lines, layout::wrapped(items, ", ", label_width));
 }
 
 void require_readable(const Trace& trace) {
@@ -186,7 +184,7 @@ std::string to_dot(const Trace& trace, const std::vector<Evidence>& evidence, co
   }
   TraceDrawing drawing;
   drawing.draw(trace, evidence, "");
-  return dot::header(title, false) + drawing.text + "}\n";
+  return dot::header(title) + drawing.text + "}\n";
 }
 
 std::string to_dot(const StateGraph& graph) {
@@ -202,7 +200,7 @@ std::string to_dot(const StateGraph& graph) {
   const auto coloured = [](const char* line, const char* text) {
     return fmt::format(", color=\"{}\", fontcolor=\"{}\"", line, text);
   };
-  std::string text = dot::header(graph.title, false);
+  std::string text = dot::header(graph.title);
   for (std::size_t id = 0; id < graph.nodes.size(); ++id) {
     const StateGraph::Node& node = graph.nodes[id];
     std::vector<std::string> items;

@@ -15,6 +15,8 @@ constexpr const char* faint_fill = "#f5f5f5";
 
 constexpr std::size_t longest_line = 200;
 
+/// One line, cut short, in characters that Graphviz can put into an SVG file.
+std::string legible(const std::string& line);
 /// One line of a quoted label.
 std::string escaped_line(const std::string& line);
 /// A quoted label that shows these lines exactly as they are.
@@ -22,6 +24,6 @@ std::string label(const std::vector<std::string>& lines);
 /// An arrow from a dot, which marks an initial state.
 std::string entry_arrow(const std::string& node);
 /// Opens a digraph, with quia's look.
-std::string header(const std::string& title, bool left_to_right);
+std::string header(const std::string& title);
 
 }  // namespace quia::dot

@@ -10,31 +10,8 @@
 namespace quia {
 namespace {
 
-/// XML 1.0 cannot hold most control characters, U+FFFE or U+FFFF, even escaped.
-std::string xml_text(const std::string& raw) {
-  const std::string valid = as_utf8(raw);
-  std::string text;
-  for (std::size_t at = 0; at < valid.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(valid[at]);
-    const std::string_view three = std::string_view(valid).substr(at, 3);
-    if (three == "\xEF\xBF\xBE" || three == "\xEF\xBF\xBF") {
-      text += '?';
-      at += 2;
-    } else if (byte < ' ' && byte != '\n' && byte != '\t') {
-      text += byte == '\r' ? "" : "?";
-    } else {
-      text += byte == '&'   ? "&amp;"
-              : byte == '<' ? "&lt;"
-              : byte == '>' ? "&gt;"
-              : byte == '"' ? "&quot;"
-                            : three.substr(0, 1);
-    }
-  }
-  return text;
-}
-
 std::string element(std::string_view tag, const std::string& message, const std::string& body) {
-  return fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", tag, xml_text(message), xml_text(body));
+  return fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", tag, escaped_for_xml(message), escaped_for_xml(body));
 }
 
 }  // namespace
@@ -47,8 +24,8 @@ std::string junit_suite(const CheckReport& report, const std::string& suite, std
   std::size_t skipped = 0;
   const auto add = [&](const std::string& name, const std::string& inside) {
     ++tests;
-    cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\"{}\n", xml_text(suite), xml_text(name),
-                         inside.empty() ? "/>" : ">\n" + inside + "    </testcase>");
+    cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\"{}\n", escaped_for_xml(suite),
+                         escaped_for_xml(name), inside.empty() ? "/>" : ">\n" + inside + "    </testcase>");
   };
   std::vector<Diagnostic> untold = report.errors;
   for (const Verdict& verdict : report.properties) {
@@ -69,7 +46,7 @@ std::string junit_suite(const CheckReport& report, const std::string& suite, std
       inside = element("skipped", verdict.reason.empty() ? "the model is not known to have a fair run" : verdict.reason,
                        told);
     } else if (verdict.result == Result::Computed || !verdict.story.empty()) {
-      inside = fmt::format("      <system-out>{}</system-out>\n", xml_text(told));
+      inside = fmt::format("      <system-out>{}</system-out>\n", escaped_for_xml(told));
     }
     add(verdict.name.empty() ? verdict.text : verdict.name, inside);
   }
@@ -80,11 +57,11 @@ std::string junit_suite(const CheckReport& report, const std::string& suite, std
   }
   std::string warnings;
   for (const Diagnostic& warning : report.warnings) warnings += to_text(warning, "warning");
-  if (!warnings.empty()) cases += fmt::format("    <system-err>{}</system-err>\n", xml_text(warnings));
+  if (!warnings.empty()) cases += fmt::format("    <system-err>{}</system-err>\n", escaped_for_xml(warnings));
   return fmt::format(
       "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\"{}>\n{}  </testsuite>\n",
-      xml_text(suite), tests, failures, errors, skipped, seconds ? fmt::format(" time=\"{:.3f}\"", *seconds) : "",
-      cases);
+      escaped_for_xml(suite), tests, failures, errors, skipped,
+      seconds ? fmt::format(" time=\"{:.3f}\"", *seconds) : "", cases);
 }
 
 std::string junit_document(const std::string& suites) {

@@ -51,6 +51,14 @@ std::vector<std::string> paragraph(const std::string& text, std::size_t width) {
   return wrapped(words, " ", width);
 }
 
+std::vector<std::string> at_most(std::size_t most, std::vector<std::string> lines) {
+  if (lines.size() > most) {
+    lines.resize(most);
+    lines.back() = "...";
+  }
+  return lines;
+}
+
 std::string table(const std::vector<std::vector<std::string>>& rows, const TextStyle& style) {
   std::vector<std::size_t> widths(rows.front().size());
   for (std::size_t column = 0; column < widths.size(); ++column) {

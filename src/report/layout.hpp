@@ -13,6 +13,8 @@ std::string indented(std::string_view text, std::size_t spaces);
 /// Joins the items into lines of at most `width` characters, where no item is longer than that.
 std::vector<std::string> wrapped(const std::vector<std::string>& items, std::string_view separator, std::size_t width);
 std::vector<std::string> paragraph(const std::string& text, std::size_t width);
+/// If there are more lines, the last that is kept becomes "...".
+std::vector<std::string> at_most(std::size_t most, std::vector<std::string> lines);
 /// Aligned columns. Those that are empty below the first row are left out.
 std::string table(const std::vector<std::vector<std::string>>& rows, const TextStyle& style);
 

@@ -29,8 +29,7 @@ std::vector<std::string> node_lines(const ComponentGraph& graph, const Component
 
 std::string to_dot(const ComponentGraph& graph) {
   std::string text = dot::header(
-      graph.impossible_paths.empty() ? "" : "A run that takes a dashed edge cannot go on to where its label says.",
-      false);
+      graph.impossible_paths.empty() ? "" : "A run that takes a dashed edge cannot go on to where its label says.");
   for (const ComponentGraph::Node& node : graph.nodes) {
     const std::string look = node.has_dead ? fmt::format(R"(, style=filled, peripheries=2, color="{}", fillcolor="{}")",
                                                          dot::accent, dot::accent_fill)
@@ -60,7 +59,7 @@ std::string to_dot(const ComponentGraph& graph) {
 }
 
 std::string to_dot(const InfluenceGraph& graph) {
-  std::string text = dot::header("", false);
+  std::string text = dot::header("");
   for (std::size_t id = 0; id < graph.signals.size(); ++id) {
     std::vector<std::string> lines{graph.signals[id].name};
     if (!graph.signals[id].description.empty())

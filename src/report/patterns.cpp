@@ -49,7 +49,7 @@ std::vector<std::vector<std::string>> states_of(const Trace& run) {
     for (std::size_t signal = 0; signal < run.signals.size(); ++signal) {
       if (*state.value(signal) == Value(true)) holding.push_back(on_one_line(run.signals[signal].name));
     }
-    rows.push_back({timed::is_timed(run) ? times[rows.size()].text() : std::to_string(rows.size()),
+    rows.push_back({timed::is_timed(run) ? times[rows.size()].to_string() : std::to_string(rows.size()),
                     holding.empty() ? "-" : fmt::to_string(fmt::join(holding, ", "))});
   }
   return rows;

@@ -78,12 +78,11 @@ Request request_of(const Json& json) {
 }  // namespace
 
 Request parse_request(const std::string& text) {
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
-    if (depth > deepest_json) throw Error({.message = "the request nests too deeply"});
-    return true;
-  };
   try {
-    return request_of(Json::parse(text, limit_depth));
+    // Not by the parser's callback, with which an array of objects takes quadratic time.
+    const Json json = Json::parse(text);
+    if (nests_deeper_than(deepest_json, json)) throw Error({.message = "the request nests too deeply"});
+    return request_of(json);
   } catch (const Json::exception& error) {
     const std::string reason = error.what();
     throw Error({.message = "the request cannot be read:" + reason.substr(reason.find(']') + 1)});

@@ -127,7 +127,7 @@ std::string to_csv(const StateTable& table) {
       const bool* truth = std::get_if<bool>(&row[column]);
       cells[column] =
           truth != nullptr ? (*truth ? "1" : "0")
-          : table.signals[column].kind == Signal::Kind::Symbol && std::holds_alternative<std::string>(row[column])
+          : table.signals[column].kind != Signal::Kind::Number && std::holds_alternative<std::string>(row[column])
               ? csv_cell(to_text(row[column]))
               : to_text(row[column]);
     }

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
-
 #include <map>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "base/integer.hpp"
 #include "base/text.hpp"

@@ -22,7 +22,7 @@ std::string timed_shape_of(const Trace& trace) {
   }
   const std::string run =
       steps == 0 ? "the initial state"
-                 : fmt::format("{}, to time {}", counted(steps, "step"), timed::times_of(trace).back().text());
+                 : fmt::format("{}, to time {}", counted(steps, "step"), timed::times_of(trace).back().to_string());
   if (trace.end == Trace::End::Waits) return run + ", then waiting for ever";
   if (trace.end == Trace::End::Stuck) return run + ", then stuck";
   return run + (trace.shortest && steps > 0 ? ", in the fewest steps possible" : "");

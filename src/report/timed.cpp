@@ -3,40 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace quia::timed {
-
-Integer greatest_common_divisor(Integer a, Integer b) {
-  while (b != 0) a = std::exchange(b, a % b);
-  return a;
-}
-
-Time::Time(const Integer& numerator, const Integer& denominator) {
-  const Integer divisor = greatest_common_divisor(numerator, denominator);
-  numerator_ = numerator / divisor;
-  denominator_ = denominator / divisor;
-}
-
-std::optional<Time> Time::parse(std::string_view text) {
-  const std::size_t slash = text.find('/');
-  const std::string_view above = text.substr(0, slash);
-  const std::string_view below = slash == std::string_view::npos ? "1" : text.substr(slash + 1);
-  for (const std::string_view digits : {above, below}) {
-    if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) return std::nullopt;
-  }
-  const Integer denominator = Integer::parse(below, 10);
-  if (denominator == 0) return std::nullopt;
-  return Time(Integer::parse(above, 10), denominator);
-}
-
-std::string Time::text() const {
-  return numerator_.to_string() + (denominator_ == 1 ? "" : "/" + denominator_.to_string());
-}
-
-Time operator+(const Time& a, const Time& b) {
-  return {a.numerator_ * b.denominator_ + b.numerator_ * a.denominator_, a.denominator_ * b.denominator_};
-}
 
 bool is_timed(const Trace& trace) {
   return std::ranges::count(trace.signals, Signal::Kind::Location, &Signal::kind) > 0 ||

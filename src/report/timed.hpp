@@ -1,37 +1,12 @@
 #pragma once
 
-#include "base/integer.hpp"
+#include "base/rational.hpp"
 #include "quia/output.hpp"
 
 /// What the text, the waveform and the picture of a timed trace share.
 namespace quia::timed {
 
-/// An exact amount of time, in lowest terms.
-class Time {
- public:
-  Time() = default;
-  /// Reads "2" or "3/2".
-  static std::optional<Time> parse(std::string_view text);
-
-  [[nodiscard]] const Integer& numerator() const { return numerator_; }
-  [[nodiscard]] const Integer& denominator() const { return denominator_; }
-  [[nodiscard]] bool is_zero() const { return numerator_ == 0; }
-  [[nodiscard]] std::string text() const;
-
-  friend Time operator+(const Time& a, const Time& b);
-  friend bool operator==(const Time& a, const Time& b) = default;
-  friend bool operator<(const Time& a, const Time& b) {
-    return a.numerator_ * b.denominator_ < b.numerator_ * a.denominator_;
-  }
-
- private:
-  Time(const Integer& numerator, const Integer& denominator);
-
-  Integer numerator_ = 0;
-  Integer denominator_ = 1;
-};
-
-Integer greatest_common_divisor(Integer a, Integer b);
+using Time = Rational;
 
 bool is_timed(const Trace& trace);
 Time delay_of(const Step& step);

@@ -52,7 +52,7 @@ class Table {
     std::size_t time_width = 0;
     std::size_t delay_width = 0;
     for (std::size_t step = 0; step < times.size(); ++step) {
-      time_width = std::max(time_width, times[step].text().size());
+      time_width = std::max(time_width, times[step].to_string().size());
       delay_width = std::max(delay_width, trace_.steps[step].delay.size());
     }
     const std::size_t taken = 16 + std::max<std::size_t>(time_width, 4) + std::max<std::size_t>(delay_width, 5);
@@ -67,7 +67,8 @@ class Table {
       const std::size_t first = rows.size();
       for (std::string& line : lines(step, step == 0 || after_gap)) rows.push_back({"", "", "", std::move(line)});
       if (rows.size() == first) rows.push_back({"", "", "", "nothing"});
-      rows[first] = {std::to_string(step), on_one_line(trace_.steps[step].delay), times[step].text(), rows[first][3]};
+      rows[first] = {std::to_string(step), on_one_line(trace_.steps[step].delay), times[step].to_string(),
+                     rows[first][3]};
     }
     std::string text = layout::table(rows, style_);
     if (const std::string ending = ending_text(trace_); !ending.empty())
@@ -200,9 +201,9 @@ std::string step_text(const Step& step, const std::vector<Signal>& signals) {
   }
   if (initial) return fmt::to_string(fmt::join(items, ", "));
   const Time delay = delay_of(step);
-  std::string text = step.event.empty() ? "wait " + delay.text()
-                     : delay.is_zero()  ? "at once, " + step.event
-                                        : fmt::format("after {}, {}", delay.text(), step.event);
+  std::string text = step.event.empty() ? "wait " + delay.to_string()
+                     : delay == 0       ? "at once, " + step.event
+                                        : fmt::format("after {}, {}", delay.to_string(), step.event);
   // Steps along the same edges may differ in nothing else.
   for (const Step::Edge& edge : step.edges) text += edge.select.empty() ? "" : "; select " + edge.select;
   return on_one_line(text) + (items.empty() ? "" : fmt::format("; {}", fmt::join(items, ", ")));

@@ -42,6 +42,9 @@ std::string stroke(const char* colour, std::string_view more = "penwidth=1") {
   return fmt::format("color=\"{}\", {}", colour, more);
 }
 
+/// A fraction from 0 to 1, in whole hundredths.
+double roughly(const Rational& share) { return static_cast<double>((share * 100).whole_part().small()) / 100; }
+
 /// What stands over an edge's mark in its lane.
 std::string caption(const Step::Edge& edge) {
   const std::string chosen = edge.select.empty() || edge.sync.empty() ? "" : " (" + edge.select + ")";
@@ -49,12 +52,7 @@ std::string caption(const Step::Edge& edge) {
 }
 
 Lines few_lines(const Lines& items) {
-  Lines lines = layout::wrapped(items, ", ", remark_width);
-  if (lines.size() > most_remark_lines) {
-    lines.resize(most_remark_lines);
-    lines.back() = "...";
-  }
-  return lines;
+  return layout::at_most(most_remark_lines, layout::wrapped(items, ", ", remark_width));
 }
 
 /// A row for each step, as high as its remarks need, with more room for a longer delay.
@@ -62,7 +60,7 @@ class Timeline {
  public:
   explicit Timeline(const Trace& trace) : trace_(trace), is_timed_(is_timed(trace)), times_(times_of(trace)) {
     for (std::size_t step = 0; !is_timed_ && step < times_.size(); ++step)
-      times_[step] = *Time::parse(std::to_string(step));
+      times_[step] = static_cast<std::int64_t>(step);
     place_lanes();
     place_rows();
   }
@@ -184,10 +182,8 @@ class Timeline {
     double y = 0;
     for (std::size_t step = 0; step < trace_.steps.size(); ++step) {
       state.enter(trace_.steps[step]);
-      if (const Time delay = delay_of(trace_.steps[step]); step > 0 && !delay.is_zero()) {
-        const Integer percent =
-            delay.numerator() * longest.denominator() * 100 / (delay.denominator() * longest.numerator());
-        y += std::max(least_delay, most_delay * static_cast<double>(percent.small()) / 100);
+      if (const Time delay = delay_of(trace_.steps[step]); step > 0 && delay != 0) {
+        y += std::max(least_delay, most_delay * roughly(delay / longest));
       }
       const Row& row = rows_.emplace_back(Row{y, changes(step, state), notes(step)});
       y += std::max(least_row, plain_pen.height(row.changes.size() + row.notes.size()) + 8);
@@ -204,8 +200,8 @@ class Timeline {
       const double y = rows_[step].y;
       const bool later = step > 0 && times_[step] != times_[step - 1];
       if (step == 0 || later) {
-        canvas_.text({x - 8, y - 7}, {times_[step].text()}, heading_pen, Anchor::Right);
-        widest = std::max(widest, heading_pen.width({times_[step].text()}));
+        canvas_.text({x - 8, y - 7}, {times_[step].to_string()}, heading_pen, Anchor::Right);
+        widest = std::max(widest, heading_pen.width({times_[step].to_string()}));
       }
       canvas_.line({{x - 4, y}, {right_ - 8, y}}, stroke("#e5e7eb"));
       canvas_.line({{x - 4, y}, {x + 4, y}}, stroke(dot::ink));
@@ -286,13 +282,8 @@ class Timeline {
     if (first < later && !is_end) return rows_[first].y;
     // A step of an untimed trace fills its row.
     if (first < later) return is_timed_ ? rows_[later - 1].y + 4 : later < rows_.size() ? rows_[later].y : bottom_;
-    const auto since = [&](const Time& end) {
-      const Time& start = times_[first - 1];
-      return end.numerator() * start.denominator() - start.numerator() * end.denominator();
-    };
-    const Integer percent =
-        since(time) * times_[first].denominator() * 100 / (since(times_[first]) * time.denominator());
-    return std::lerp(rows_[first - 1].y, rows_[first].y, static_cast<double>(percent.small()) / 100);
+    const Time& start = times_[first - 1];
+    return std::lerp(rows_[first - 1].y, rows_[first].y, roughly((time - start) / (times_[first] - start)));
   }
 
   /// Each band reaches into the margin, where it is named.

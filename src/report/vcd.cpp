@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/integer.hpp"
+#include "base/rational.hpp"
 #include "report/timed.hpp"
 
 /// The value change dump of IEEE 1364, with GTKWave's strings for symbols.
@@ -56,8 +56,7 @@ Schedule by_time(const Trace& trace) {
   Integer scale = 1;
   std::vector<std::int64_t> earlier(times.size());  // steps at the same instant
   for (std::size_t step = 1; step < times.size() && scale < most_ticks; ++step) {
-    const Integer& denominator = times[step].denominator();
-    scale = scale / timed::greatest_common_divisor(scale, denominator) * denominator;
+    scale = scale * (times[step] * Rational(scale, 1)).denominator();
     if (times[step] == times[step - 1]) earlier[step] = earlier[step - 1] + 1;
   }
   // A power of ten, where one will do, lets the viewer's ruler be read as the model's time.
@@ -69,7 +68,7 @@ Schedule by_time(const Trace& trace) {
   for (std::int64_t room = 10 * std::ranges::max(earlier); room > 0; room /= 10) scale = scale * 10;
   Schedule schedule{.comment = fmt::format("$comment one unit of the model's time is {} ns $end\n", scale.to_string())};
   for (std::size_t step = 0; step < times.size(); ++step)
-    schedule.ticks.push_back(times[step].numerator() * scale / times[step].denominator() + earlier[step]);
+    schedule.ticks.push_back((times[step] * Rational(scale, 1)).whole_part() + earlier[step]);
   schedule.ticks.push_back(schedule.ticks.back() + scale);
   return schedule.ticks.back() < most_ticks ? schedule : by_step(trace);
 }
@@ -101,7 +100,7 @@ std::string to_vcd(const Trace& trace) {
     if (trace.loop && (step == 0 || step == trace.loop))
       text += change(signals.back(), signals.size() - 1, step == trace.loop);
     if (is_timed) {
-      text += change(signals[time], time, times[step].text());
+      text += change(signals[time], time, times[step].to_string());
       if (has_events) text += change(signals[event], event, trace.steps[step].event);
     }
     if (is_timed || step + 1 == trace.steps.size()) continue;

@@ -51,12 +51,29 @@ TEST(Formats, TheFirstTraceFormatStaysReadable) {
   EXPECT_EQ(smv(mixed).replay(load_traces(folder.write("t.json", saved))).traces.at(0).fair, true);
   EXPECT_THROW(load_traces(folder.write("t.json", R"({"version": 2, "steps": []})")), Error);
   EXPECT_THROW(load_traces(folder.write("t.json", R"({"steps": [{"state": 3}]})")), Error);
+  const std::string deep = std::string(500'000, '[') + std::string(500'000, ']');
+  EXPECT_THROW(load_traces(folder.write("t.json", R"({"properties": )" + deep + "}")), Error);
 }
 
 TEST(Formats, NamesStayTextInPictures) {
   const Scratch folder;
   save_picture(to_dot(smv(R"(VAR "<b>&amp;\N" : boolean;)").graph()), folder.path("g.svg"));
   EXPECT_THAT(folder.read("g.svg"), HasSubstr(R"(&quot;&lt;b&gt;&amp;amp;\N&quot;)"));
+}
+
+TEST(Formats, XmlHoldsOnlyWhatItCan) {
+  const Scratch folder;
+  const std::string name = "caf\xE9 \uFFFF \u00AC";
+  save_picture(to_dot(Model::from_text("m.aut", "des (0, 1, 2)\n(0, " + name + ", 1)").graph()), folder.path("g.svg"));
+  EXPECT_THAT(folder.read("g.svg"), HasSubstr("caf\u00E9 ? \u00AC"));
+  EXPECT_THAT(to_open_psa({.sets = {{name}}}, "a < b"), HasSubstr("<label>caf\uFFFD ? \u00AC</label>"));
+}
+
+TEST(Formats, OnlyNumbersStartWithASignInCsv) {
+  using Kind = Signal::Kind;
+  const StateTable table{.signals = {{"@n", Kind::Number}, {"s", Kind::Symbol}, {"id", Kind::State}},
+                         .rows = {{std::string("-18446744073709551615"), std::string("+a"), std::string("=1,2")}}};
+  EXPECT_EQ(to_csv(table), "'@n,s,id\r\n-18446744073709551615,'+a,\"'=1,2\"\r\n");
 }
 
 }  // namespace
