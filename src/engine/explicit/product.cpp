@@ -35,36 +35,43 @@ const std::vector<Automaton::Transition>& Product::transitions(std::uint32_t mem
   return transitions_[key] = std::move(found);
 }
 
-void Product::explore() {
-  if (cycling_) return;
+void Product::explore(bool until_done) {
   for (const StateId state : listing_.initial) initial_.push_back(pairs_.add(std::array{0U, state}).first);
   std::map<std::pair<LabelId, std::vector<bool>>, LabelId> labels;
+  // Transitions are kept for each label and never move, so an address stands for both.
+  HashMap<const Automaton::Transition*, LabelId> known;
   for (; graph_.size() < pairs_.size(); graph_.end_state()) {
     const std::uint32_t memory = pairs_[graph_.size()][0];
+    if (until_done && is_done(memory)) break;
     const StateId state = pairs_[graph_.size()][1];
     const Arc repeat{Moment::stutter, state};
     const bool repeats = listing_.graph->out(state).empty() && listing_.system.runs_may_end;
     for (const Arc arc : repeats ? std::span(&repeat, 1) : listing_.graph->out(state)) {
       listing_.budget.spend(16);
-      for (const auto& [target, justice] : transitions(memory, state, arc.label)) {
-        const auto [label, fresh] = labels.try_emplace({arc.label, justice}, labels.size());
-        if (fresh) steps_.push_back(label->first);
-        graph_.add({label->second, pairs_.add(std::array{target, arc.state}).first});
+      for (const Automaton::Transition& each : transitions(memory, state, arc.label)) {
+        const LabelId label = memoized(known, &each, [&] {
+          const auto [place, fresh] = labels.try_emplace({arc.label, each.justice}, labels.size());
+          if (fresh) steps_.push_back(place->first);
+          return place->second;
+        });
+        graph_.add({label, pairs_.add(std::array{each.target, arc.state}).first});
       }
     }
   }
+  while (graph_.size() < pairs_.size()) graph_.end_state();
+  if (until_done) return;
   cycling_.emplace(graph_, automaton_.justice_count(),
                    [this](LabelId label, std::size_t condition) -> bool { return steps_[label].second[condition]; });
 }
 
 bool Product::can_accept(std::uint32_t memory, StateId state) {
-  explore();
+  if (!cycling_) explore(false);
   if (live_.bits.empty()) live_ = graph_.closure(cycling_->states(), false, listing_.budget);
   return live_.has(pairs_.find(std::array{memory, state}).value());
 }
 
-std::optional<Route> Product::violation(bool safety) {
-  explore();
+std::optional<Route> Product::violation(bool safety) && {
+  explore(safety);
   BitSet done = graph_.none();
   for (StateId state = 0; safety && state < graph_.size(); ++state) done.bits[state] = is_done(pairs_[state][0]);
   const std::optional<Route> stem =

@@ -17,13 +17,14 @@ class Product {
   const std::vector<Automaton::Transition>& transitions(std::uint32_t memory, StateId state, LabelId label);
   [[nodiscard]] bool is_done(std::uint32_t memory) const { return automaton_.is_done(memory); }
 
-  /// A shortest violation if the formula is one of safety, and else a short lasso.
-  std::optional<Route> violation(bool safety);
+  /// A shortest violation if the formula is one of safety, and else a short lasso. Nothing else has been asked.
+  std::optional<Route> violation(bool safety) &&;
   /// Whether the automaton, in this state, accepts some run from that state of the listing. The pair is reachable.
   bool can_accept(std::uint32_t memory, StateId state);
 
  private:
-  void explore();
+  /// Breadth first, and if asked only as far as the nearest state from which every run is accepted.
+  void explore(bool until_done);
   [[nodiscard]] Route projected(Route route) const;
 
   const Listing& listing_;
