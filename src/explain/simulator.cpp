@@ -2,28 +2,36 @@
 
 #include <numeric>
 
+#include "circuit/choices.hpp"
 #include "model/evaluator.hpp"
 
 namespace quia {
 
-std::vector<Move> moves_from(const Frame* state, Lit condition, std::size_t most, Encoding& encoding,
-                             Stepper& stepper) {
-  std::vector<Move> moves;
-  const std::size_t events = state != nullptr ? encoding.machine().actions.size() : 1;
-  for (std::size_t event = 0; event < events; ++event) {
-    std::vector<Lit> required{condition, state != nullptr ? encoding.fires(event) : true_lit};
-    while (moves.size() < most) {
-      Frame from = state != nullptr ? *state : Frame{};
-      const std::optional<Frame> to = state != nullptr ? stepper.step(from, required) : stepper.start(required);
-      if (!to) break;
-      required.push_back(~stepper.is_state(*to, state != nullptr ? &Bit::next : &Bit::now));
-      moves.push_back({std::move(from), *to});
+namespace {
+
+/// For each event, false if the state alone rules it out. To ask the solver would cost a pass over the circuit for
+/// each.
+std::vector<bool> may_fire_in(const Frame& state, Encoding& encoding) {
+  const std::vector<Action>& actions = encoding.machine().actions;
+  if (actions.size() == 1) return {true};
+  const Circuit& circuit = encoding.circuit();
+  Ternary values(circuit);
+  for (const BitId id : encoding.machine().state) values.set(encoding.bits()[id].now, state[id] ? 1 : 0);
+  std::vector<Lit> guards;
+  for (const Action& action : actions) {
+    for (const Rule& rule : action.rules) {
+      if (rule.sets.empty()) guards.push_back(rule.holds);
     }
   }
-  return moves;
+  std::vector<Lit> gates = circuit.cone(guards);
+  std::erase_if(gates, [&](Lit lit) { return circuit.is_leaf(lit); });
+  encoding.budget().spend(gates.size());
+  values.update(gates);
+  std::vector<bool> possible;
+  for (const Action& action : actions)
+    possible.push_back(std::ranges::none_of(action.rules, [&](const Rule& rule) { return values[rule.holds] == 0; }));
+  return possible;
 }
-
-namespace {
 
 Lit condition_for(Expr constraint, bool initial, Encoding& encoding) {
   const Expressions::Node& node = encoding.system().expressions[constraint];
@@ -41,8 +49,10 @@ Transition decoded(const Move& move, Stepper& stepper) {
 
 std::vector<Transition> graph_transitions(const Moment* state, Expr constraint, std::size_t most,
                                           const System& system) {
-  std::vector<Arc> arcs{{0, system.initial_state()}};
-  if (state != nullptr) {
+  std::vector<Arc> arcs;
+  if (state == nullptr) {
+    arcs.push_back({0, system.initial_state()});
+  } else {
     const std::span<const Arc> moves = system.transitions->moves(static_cast<StateId>(state->values.front().small()));
     arcs.assign(moves.begin(), moves.end());
   }
@@ -57,7 +67,42 @@ std::vector<Transition> graph_transitions(const Moment* state, Expr constraint, 
   return found;
 }
 
+std::vector<Move> initial_moves(Lit condition, std::size_t most, Stepper& stepper) {
+  std::vector<Move> moves;
+  for (std::vector<Lit> required{condition}; moves.size() < most;) {
+    const std::optional<Frame> first = stepper.start(required);
+    if (!first) break;
+    required.push_back(~stepper.is_state(*first, &Bit::now));
+    moves.push_back({{}, *first});
+  }
+  return moves;
+}
+
 }  // namespace
+
+std::vector<Move> moves_from(const Frame* state, Lit condition, std::size_t most, Encoding& encoding,
+                             Stepper& stepper) {
+  if (state == nullptr) return initial_moves(condition, most, stepper);
+  const std::vector<Bit>& bits = encoding.bits();
+  const auto is_free = [](const Bit& bit) { return bit.is_input && bit.variable != Bit::no_variable; };
+  const bool has_choices = !stepper.open_bits().empty() || std::ranges::any_of(bits, is_free);
+  const std::vector<bool> possible = may_fire_in(*state, encoding);
+  std::vector<Move> moves;
+  for (std::size_t event = 0; event < possible.size(); ++event) {
+    for (std::vector<Lit> required{condition, encoding.fires(event)}; possible[event] && moves.size() < most;) {
+      Frame from = *state;
+      const std::optional<Frame> to = stepper.step(from, required);
+      if (!to) break;
+      moves.push_back({std::move(from), *to});
+      if (!has_choices) break;
+      // Each new gate slows all later calls, and there are far fewer of these than of whole states.
+      std::vector<Lit> written;
+      for (const BitId id : encoding.machine().actions[event].writes) written.push_back(bits[id].next ^ !(*to)[id]);
+      required.push_back(~encoding.circuit().all(written));
+    }
+  }
+  return moves;
+}
 
 std::vector<Transition> transitions_from(const Moment* state, Expr constraint, std::size_t most, Engine& engine) {
   if (engine.system().transitions) return graph_transitions(state, constraint, most, engine.system());
@@ -105,8 +150,10 @@ std::optional<Move> Simulator::random_solution(Expr constraint) {
   // Every event that can fire is as likely as every other.
   std::vector<std::size_t> events(encoding.machine().actions.size());
   std::iota(events.begin(), events.end(), 0);
-  for (Frame from = stepper.encode(run_.moments.back()); !events.empty(); events.pop_back()) {
+  Frame from = stepper.encode(run_.moments.back());
+  for (const std::vector<bool> possible = may_fire_in(from, encoding); !events.empty(); events.pop_back()) {
     std::swap(events.back(), events[random_() % events.size()]);
+    if (!possible[events.back()]) continue;
     if (const std::optional<Frame> to = stepper.step(from, {condition, encoding.fires(events.back())}, wishes))
       return Move{from, *to};
   }
