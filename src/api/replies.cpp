@@ -8,8 +8,8 @@
 #include "base/files.hpp"
 #include "base/given_files.hpp"
 #include "explain/colouring.hpp"
+#include "explain/state_graph.hpp"
 #include "explain/traces.hpp"
-#include "explain/whole_graph.hpp"
 #include "report/json_object.hpp"
 #include "report/layout.hpp"
 #include "report/stories.hpp"
@@ -24,8 +24,7 @@ using json::Object;
 constexpr std::size_t most_nodes_laid_out = 64;
 constexpr std::size_t most_edges_laid_out = 200;
 constexpr std::size_t most_components_laid_out = 100;
-constexpr StateId most_states = 5000;
-constexpr std::size_t most_edges = 60'000;
+constexpr std::size_t most_states = 5000;
 
 /// Adds the members of one object to another, which is not empty.
 std::string joined(std::string reply, Object more) {
@@ -190,22 +189,20 @@ class Replies {
   }
 
   StateGraph listed_graph() {
-    std::optional<StateGraph> graph;
-    try {
-      if (request_.depth || state_.system().transitions)
-        return model_.graph({.depth = request_.depth, .most_states = most_states});
-      state_.guarded([&] {
-        state_.budget.announce("listing states");
-        graph = whole_graph(state_.engine(), most_states, most_edges);
-      });
-    } catch (const Error& error) {
-      // That refusal speaks of the command line.
-      if (error.diagnostic().hint.find("--max-states") == std::string::npos) throw;
-    }
-    if (graph) return std::move(*graph);
-    throw Error({.message = fmt::format("the graph is too large: at most {} states and {} edges are drawn", most_states,
-                                        most_edges),
-                 .hint = "limit the depth, or look at the components instead"});
+    StateGraph graph;
+    state_.guarded([&] {
+      Engine& engine = state_.engine();
+      state_.budget.announce("listing states");
+      try {
+        graph = explore_graph({.depth = request_.depth, .most_states = most_states}, nullptr, engine);
+      } catch (const GraphTooLarge&) {
+        throw InputError({},
+                         fmt::format("the graph is too large: at most {} states and {} edges are drawn", most_states,
+                                     edges_for_a_state * most_states),
+                         "limit the depth, or look at the components instead");
+      }
+    });
+    return graph;
   }
 
   std::vector<int> colours(const StateGraph& graph) {

@@ -4,13 +4,12 @@
 
 #include <map>
 
+#include "engine/explicit/unfolding.hpp"
 #include "explain/simulator.hpp"
 #include "explain/traces.hpp"
 
 namespace quia {
 namespace {
-
-constexpr std::size_t edges_for_a_state = 12;
 
 class GraphBuilder {
  public:
@@ -21,9 +20,7 @@ class GraphBuilder {
 
   StateGraph build(const Run* highlighted) {
     if (highlighted != nullptr) highlight(*highlighted);
-    if (highlighted == nullptr || !options_.depth) {
-      for (const Transition& move : moves(nullptr)) graph_.nodes[node(move.to, 0)].initial = true;
-    }
+    if (highlighted == nullptr || !options_.depth) add_initial();
     expand();
     if (options_.all) add_unreachable();
     for (const auto& [ends, edge] : edges_) graph_.edges.push_back(edge);
@@ -32,7 +29,7 @@ class GraphBuilder {
 
  private:
   [[noreturn]] void refuse(std::string_view what) const {
-    throw InputError(
+    throw GraphTooLarge(
         {}, fmt::format("the graph has more than {}, too many to read", what),
         fmt::format("draw a part with {}, a counterexample alone with -p PROPERTY --alone, or raise --max-states",
                     options_.all     ? "--depth N instead of --all"
@@ -42,6 +39,34 @@ class GraphBuilder {
 
   std::vector<Transition> moves(const Moment* state) {
     return transitions_from(state, true_expr, (options_.most_states + 1) * (system_.events.size() + 1), engine_);
+  }
+
+  void add_initial() {
+    if (!system_.transitions) list_states();
+    if (!listing_) {
+      for (const Transition& move : moves(nullptr)) graph_.nodes[node(move.to, 0)].initial = true;
+      return;
+    }
+    drawn_.resize(listing_->graph->size());
+    for (const StateId state : listing_->initial) graph_.nodes[node({listing_->values(state)}, 0)].initial = true;
+  }
+
+  /// To simulate the circuit is far quicker than to call the solver for each step, unless there are many choices. The
+  /// solver is left with the states that this does not expand.
+  void list_states() {
+    constexpr Budget::Work least_allowance = 1 << 20;
+    constexpr Budget::Work for_a_state = 1 << 13;
+    const auto most = static_cast<StateId>(std::min<std::size_t>(options_.most_states, enumerated::Scope::most_ever));
+    Encoding& encoding = engine_.encoding();
+    try {
+      engine_.budget().attempt(least_allowance + for_a_state * most, [&] {
+        listing_ = std::make_unique<enumerated::Unfolding>(encoding, engine_.stepper(), encoding.machine(),
+                                                           enumerated::Scope{.most_states = most});
+      });
+    } catch (const LimitReached&) {
+      // Unless a real limit has been passed, there are too many initial states, which the solver will find too.
+      engine_.budget().check();
+    }
   }
 
   [[nodiscard]] Valuation key(const Moment& moment) const {
@@ -87,21 +112,41 @@ class GraphBuilder {
     graph_.nodes.front().initial = true;
   }
 
+  /// Where a step from the state that is being expanded leads. Nothing if that lies too deep.
+  std::optional<std::size_t> target(const Moment& to) {
+    const std::size_t depth = states_[expanded_].second;
+    if (depth == options_.depth && !options_.all && !ids_.contains(key(to))) return std::nullopt;
+    return node(to, depth + 1);
+  }
+
+  void add_step(std::uint32_t event, std::optional<std::size_t> to) {
+    graph_.nodes[expanded_].dead = false;
+    graph_.nodes[expanded_].cut |= !to;
+    const bool idles =
+        to == expanded_ && !system_.runs_may_end && system_.events.size() > 1 && system_.events[event].name == "main";
+    if (to && !idles) edge(expanded_, *to, event, false);
+  }
+
+  void add_listed_steps(StateId state) {
+    const auto event_of = [&](Arc arc) { return listing_->labels[arc.label].event; };
+    std::vector<Arc> arcs(listing_->graph->out(state).begin(), listing_->graph->out(state).end());
+    std::ranges::stable_sort(arcs, {}, event_of);
+    for (const Arc arc : arcs) {
+      if (!drawn_[arc.state]) drawn_[arc.state] = target({listing_->values(arc.state)});
+      add_step(event_of(arc), drawn_[arc.state]);
+    }
+  }
+
   void expand() {
     for (; expanded_ < states_.size(); ++expanded_) {
-      const auto [state, depth] = states_[expanded_];
-      const std::vector<Transition> all = moves(&state);
-      graph_.nodes[expanded_].dead = all.empty();
-      for (const Transition& move : all) {
-        if (depth == options_.depth && !options_.all && !ids_.contains(key(move.to))) {
-          graph_.nodes[expanded_].cut = true;
-          continue;
-        }
-        const std::size_t to = node(move.to, depth + 1);
-        const std::uint32_t event = move.from->event;
-        const bool idles = to == expanded_ && !system_.runs_may_end && system_.events.size() > 1 &&
-                           system_.events[event].name == "main";
-        if (!idles) edge(expanded_, to, event, false);
+      const Moment state = states_[expanded_].first;
+      engine_.budget().spend(16 * state.values.size());
+      graph_.nodes[expanded_].dead = true;
+      if (const StateId listed = listing_ ? listing_->find(state) : no_state;
+          listing_ && listed < listing_->first_open) {
+        add_listed_steps(listed);
+      } else {
+        for (const Transition& move : moves(&state)) add_step(move.from->event, target(move.to));
       }
     }
   }
@@ -128,6 +173,8 @@ class GraphBuilder {
   Engine& engine_;
   const System& system_;
   StateGraph graph_;
+  std::unique_ptr<const enumerated::Listing> listing_;
+  std::vector<std::optional<std::size_t>> drawn_;  // by listed state: its node, once a step has led there
   std::map<Valuation, std::size_t> ids_;
   std::vector<std::pair<Moment, std::size_t>> states_;  // with their depths
   std::map<std::tuple<std::size_t, std::size_t, bool>, StateGraph::Edge> edges_;

@@ -129,24 +129,12 @@ TEST(Workbench, ColoursAgreeWithChecks) {
   }
 }
 
-/// With a depth, the graph is found by the solver instead.
-TEST(Workbench, TheWholeGraphIsTheDeepestOne) {
-  const auto described = [](const Json& graph) {
-    std::vector<Json> parts = graph.at("nodes");
-    for (const Json& edge : graph["edges"])
-      parts.push_back({graph["nodes"][edge[0].get<int>()], graph["nodes"][edge[1].get<int>()], edge[2]});
-    std::ranges::sort(parts, {}, [](const Json& part) { return part.dump(); });
-    return Json(parts).dump(1);
-  };
-  std::vector<Model> models;
-  for (const char* name : {"lake.rr", "patches.mrr", "locks.smv", "exercise/sync.smv"})
-    models.push_back(Model::load(example(name)));
-  models.push_back(
-      smv("IVAR i : 0..2; VAR n : 0..3; odd : boolean; one : {only}; FROZENVAR f : boolean;"
-          "ASSIGN init(n) := 0; odd := n mod 2 = 1; TRANS next(n) = n + i + 1"));
-  for (Model& model : models) {
-    EXPECT_EQ(described(ask(model, {{"ask", "graph"}})), described(ask(model, {{"ask", "graph"}, {"depth", 1000}})));
-  }
+TEST(Workbench, ATooLargeGraphIsRefusedInThePagesOwnTerms) {
+  Model model = smv("VAR w : word[40]; ASSIGN init(w) := 0ud40_0; next(w) := w + 0ud40_1;");
+  const Json reply = ask(model, {{"ask", "graph"}});
+  EXPECT_THAT(error_in(reply), HasSubstr("at most 5000 states and 60000 edges"));
+  EXPECT_THAT(reply.dump(), Not(HasSubstr("--max-states")));
+  EXPECT_EQ(ask(model, {{"ask", "graph"}, {"depth", 3}}).at("nodes").size(), 4U);
 }
 
 TEST(Workbench, AFormulaThatCannotColourLeavesTheGraph) {
