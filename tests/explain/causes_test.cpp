@@ -219,5 +219,12 @@ TEST(Causes, ScramFindsTheSameCutSets) {
               HasSubstr("no event is called `valv`"));
 }
 
+TEST(Causes, ALongChainHasOneOrder) {
+  const Explanation told =
+      causes_of(smv("VAR x : 0..12000; ASSIGN init(x) := 0; next(x) := x < 12000 ? x + 1 : 0;"), "x = 12000");
+  EXPECT_EQ(told.causes.at(0).events.size(), 12000U);
+  EXPECT_EQ(told.causes.at(0).words, "1");
+}
+
 }  // namespace
 }  // namespace quia::test

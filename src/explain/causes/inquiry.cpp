@@ -215,6 +215,8 @@ class Inquiry {
   }
 
   Integer count(const Story& story) {
+    // The lattice of a long chain would take quadratic time.
+    if (story.before == Story::chain(story.events).before) return 1;
     const Lattice lattice = orders_of(story);
     std::vector<Integer> ways(lattice.graph.size());
     ways.front() = 1;
