@@ -129,6 +129,7 @@ Bisimulation::Bisimulation(const Graph& graph, Budget& budget) : blocks_(graph.s
   std::iota(stale.begin(), stale.end(), 0);
   tree_.push_back({0, 0, graph.size(), stale});
   std::vector<Arc> steps;
+  BitSet is_stale = graph.none();
   for (std::uint32_t round = 1; !stale.empty(); ++round) {
     Sequences signatures;
     std::vector<std::vector<StateId>> parts;
@@ -144,8 +145,13 @@ Bisimulation::Bisimulation(const Graph& graph, Budget& budget) : blocks_(graph.s
     std::vector<StateId> moved;
     for (auto& [block, own] : splits) split(block, std::move(own), round, moved);
     stale.clear();
-    for (const StateId state : moved) std::ranges::transform(graph.in(state), std::back_inserter(stale), &Arc::state);
-    sort_unique(stale);
+    for (const StateId state : moved) {
+      for (const Arc arc : graph.in(state)) {
+        if (!is_stale.bits.test_set(arc.state)) stale.push_back(arc.state);
+      }
+    }
+    for (const StateId state : stale) is_stale.bits.reset(state);
+    std::ranges::sort(stale);
   }
 }
 
