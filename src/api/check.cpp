@@ -134,7 +134,7 @@ class Check {
       warn("NuSMV does not support COMPASSION beside processes or inputs, and may give other verdicts",
            "quia honours it", system.compassion.front().trigger.span);
     }
-    if (seen_fair_run_) return;
+    if (seen_fair_run_ || system.transitions) return;
     state_.budget.announce("looking for a fair run");
     report_.has_run = false;
     const auto reason = state_.stopped_by([&] {
@@ -190,6 +190,14 @@ class Check {
   double start_ = state_.budget.elapsed();
 };
 
+/// What can be said of the questions without reading them. A file counts as one property.
+std::vector<Property> unread(Model::State& state, const Questions& questions) {
+  std::vector<Property> all = state.properties({.stored = questions.stored}, false);
+  for (const std::string& path : questions.files) all.emplace_back().text = path;
+  for (const std::string& text : questions.texts) all.emplace_back().text = text;
+  return all;
+}
+
 }  // namespace
 
 void Model::State::decide(std::vector<Property>& asked, CheckReport& report) {
@@ -199,7 +207,16 @@ void Model::State::decide(std::vector<Property>& asked, CheckReport& report) {
 CheckReport Model::State::check(const Questions& questions, std::vector<Property>& asked,
                                 std::vector<std::optional<Answer>>* answers) {
   CheckReport report{{{}, warnings}};
-  std::vector<Property> all = properties(questions, true);
+  std::vector<Property> all;
+  try {
+    all = properties(questions, true);
+  } catch (const LimitReached& limit) {
+    asked = unread(*this, questions);
+    for (const Property& property : asked) list(property, report).reason = limit.what();
+    if (answers != nullptr) answers->resize(asked.size());
+    report.has_run = false;
+    return report;
+  }
   std::vector<std::optional<Answer>> found(all.size());
   const Keep keep = [&](std::size_t place, Answer answer) {
     if (answers != nullptr) found[place] = std::move(answer);

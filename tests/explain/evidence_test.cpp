@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "support/support.hpp"
 
 namespace quia::test {
@@ -99,6 +101,55 @@ TEST(StateGraph, TooLargeSaysWhatToDo) {
   const StateGraph part = counter.graph({.depth = 3});
   ASSERT_EQ(part.nodes.size(), 4U);
   EXPECT_TRUE(part.nodes.back().cut);
+}
+
+/// Around a trace, the solver finds the steps. From the start, the circuit is simulated.
+TEST(StateGraph, TheSolverAndTheListingFindTheSameSteps) {
+  const auto described = [](const StateGraph& graph) {
+    const auto text = [&](std::size_t node) {
+      std::string values = graph.nodes[node].dead ? "dead" : "";
+      for (const Value& value : graph.nodes[node].values) values += " " + to_text(value);
+      return values;
+    };
+    std::vector<std::string> steps;
+    for (const StateGraph::Edge& edge : graph.edges)
+      steps.push_back(text(edge.from) + testing::PrintToString(edge.events) + text(edge.to));
+    std::ranges::sort(steps);
+    return steps;
+  };
+  std::vector<Model> models;
+  for (const char* name : {"crossing/crossing.rr", "patches.mrr", "locks.smv", "exercise/sync.smv"})
+    models.push_back(Model::load(example(name)));
+  models.push_back(
+      smv("IVAR i : 0..2; VAR n : 0..3; odd : boolean; one : {only};"
+          "ASSIGN init(n) := 0; odd := n mod 2 = 1; TRANS next(n) = n + i + 1"));
+  for (Model& model : models) {
+    Walk walk(model, 1);
+    ASSERT_TRUE(walk.step_at_random());
+    const Trace start = walk.trace();
+    const std::vector<std::string> listed = described(model.graph({.most_states = 1000}));
+    EXPECT_FALSE(listed.empty());
+    EXPECT_EQ(described(model.graph({.depth = 1000, .most_states = 1000, .trace = &start})), listed);
+  }
+}
+
+TEST(StateGraph, WideInputsAndManyStartsAreLeftToTheSolver) {
+  const char* choices = "IVAR a : word[32]; b : word[32]; VAR x : boolean; ASSIGN init(x) := FALSE; next(x) := a = b;";
+  EXPECT_EQ(smv(choices).graph().edges.size(), 4U);
+  EXPECT_THAT(first_error([] { return smv("VAR w : word[40];").graph(), CheckReport{}; }),
+              HasSubstr("more than 100 states"));
+}
+
+TEST(Limits, OneThatStrikesWhilePropertiesAreReadLeavesThemUnknown) {
+  const Scratch folder;
+  const Questions questions{.files = {folder.write("p.txt", "AG x\n")}, .texts = {"EF x"}, .stored = {"1"}};
+  Model model = smv("VAR x : boolean; INVARSPEC x");
+  const std::atomic<bool> cancelled = true;
+  model.set_limits({.cancel = &cancelled});
+  const CheckReport report = model.check(questions);
+  EXPECT_EQ(letters(report), "???");
+  EXPECT_THAT(report.properties.back().reason, HasSubstr("interrupted"));
+  EXPECT_EQ(model.why(questions).status(), Status::Undecided);
 }
 
 }  // namespace
