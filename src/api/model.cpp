@@ -1,3 +1,7 @@
+#include <fmt/core.h>
+
+#include <sstream>
+
 #include "api/state.hpp"
 #include "base/files.hpp"
 #include "engine/symbolic/compaction.hpp"
@@ -6,10 +10,6 @@
 #include "explain/influences.hpp"
 #include "explain/state_graph.hpp"
 #include "explain/traces.hpp"
-
-#include <fmt/core.h>
-
-#include <sstream>
 
 namespace quia {
 namespace {
@@ -35,7 +35,7 @@ std::unique_ptr<Model::State> read(const std::string& name, const LoadOptions& o
     if (!options.initial.empty() && state->is_timed()) throw InputError({}, "a timed model starts where its file says");
 
     if (!options.initial.empty()) {
-      const Expr initial = state->condition(options.initial, "<init>");
+      const Expr initial = state->condition(options.initial, "<init>").atom;
       const Expressions::Node& node = state->system().expressions[initial];
       if (node.uses_input || node.uses_next)
         throw InputError({}, "the initial states cannot depend on inputs or next values");

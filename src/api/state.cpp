@@ -124,12 +124,12 @@ Property Model::State::sound_property(const std::string& text, const std::string
   return property;
 }
 
-Expr Model::State::condition(const std::string& text, const std::string& origin) {
+const Formula& Model::State::condition(const std::string& text, const std::string& origin) {
   const Property property = reading->read_property(sources.add(origin, text));
   if (property.error) throw InputError(*property.error);
-  if (property.formula->is_temporal() || property.goal != nullptr)
+  if (property.formula->is_temporal() || property.goal != nullptr || !property.measured.empty())
     throw InputError(property.span, "expected a condition with no temporal operator");
-  return property.formula->atom;
+  return *property.formula;
 }
 
 void Model::State::guarded(const std::function<void()>& job) const {

@@ -46,7 +46,7 @@ struct Model::State {
   /// Throws InputError if it cannot be read, or can be undefined.
   Property sound_property(const std::string& text, const std::string& origin);
   /// A formula with no temporal operator. Throws InputError.
-  Expr condition(const std::string& text, const std::string& origin);
+  const Formula& condition(const std::string& text, const std::string& origin);
 
   /// Runs the body of a public call: on the deep stack, and with internal exceptions made public.
   void guarded(const std::function<void()>& job) const;

@@ -25,11 +25,7 @@ std::optional<std::string> attempt(Model::State& state, Messages& messages, cons
 }  // namespace
 
 TermId condition(Model::State& state, const std::string& text, const std::string& origin) {
-  const Property property = state.reading->read_property(state.sources.add(origin, text));
-  if (property.error) throw InputError(*property.error);
-  if (property.formula->is_temporal() || !property.measured.empty())
-    throw InputError(property.span, "expected a condition with no temporal operator");
-  return term_of(*property.formula, state.system(), *state.reading->network);
+  return term_of(state.condition(text, origin), state.system(), *state.reading->network);
 }
 
 void check(Model::State& state, const std::vector<Property>& asked, bool wants_witness, CheckReport& report) {
@@ -45,12 +41,12 @@ void check(Model::State& state, const std::vector<Property>& asked, bool wants_w
       state.budget.announce(fmt::format("checking property {} of {}", index + 1, asked.size()));
       std::optional<Remark> error;
       const auto decide = [&] { error = state.judge().decide(asked[index], wants_witness, verdict); };
-      verdict.reason = state
-                           .stopped_by([&] {
-                             precisions[index] = state.judge().precision(asked[index]);
-                             if (!state.budget.attempt(allowance, decide)) open.push_back(index);
-                           })
-                           .value_or("");
+      const auto take_turn = [&] {
+        if (state.budget.attempt(allowance, decide)) return;
+        precisions[index] = state.judge().precision(asked[index]);
+        open.push_back(index);
+      };
+      verdict.reason = state.stopped_by(take_turn).value_or("");
       if (!error) continue;
       verdict.reason = error->message;
       const Diagnostic located = state.located(*error);

@@ -23,7 +23,7 @@ struct Walk::State {
 
   Expr constraint(const std::string& text) {
     if (!constraints.contains(text)) {
-      const Expr condition = model.condition(text, "<constraint>");
+      const Expr condition = model.condition(text, "<constraint>").atom;
       if (!model.system().transitions) model.engine().encoding().require_defined(condition);
       constraints[text] = condition;
     }

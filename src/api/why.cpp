@@ -59,7 +59,7 @@ WhyReport Model::why(const Questions& questions, const WhyOptions& options) {
   state_->guarded([&] {
     if (state_->is_timed()) return timed::explain(*state_, questions, options, report);
     const causes::Request request(options, state_->system(), [&](const std::string& text) {
-      const Expr condition = state_->condition(text, "<fault>");
+      const Expr condition = state_->condition(text, "<fault>").atom;
       state_->engine().encoding().require_defined(condition);
       return condition;
     });
