@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "api/reading_back.hpp"
+#include "api/patterns/reading_back.hpp"
 #include "api/state.hpp"
 #include "base/text.hpp"
 #include "explain/catalogue_examples.hpp"

@@ -1,10 +1,10 @@
-#include "api/replies.hpp"
+#include "api/workbench/replies.hpp"
 
 #include <algorithm>
 #include <filesystem>
 
-#include "api/conditions.hpp"
-#include "api/wizard.hpp"
+#include "api/workbench/conditions.hpp"
+#include "api/workbench/wizard.hpp"
 #include "base/files.hpp"
 #include "base/given_files.hpp"
 #include "explain/colouring.hpp"

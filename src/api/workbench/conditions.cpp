@@ -1,4 +1,4 @@
-#include "api/conditions.hpp"
+#include "api/workbench/conditions.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "api/wizard.hpp"
+#include "api/workbench/wizard.hpp"
 
 #include <fmt/core.h>
 

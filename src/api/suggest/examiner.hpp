@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "api/suggest_candidates.hpp"
+#include "api/suggest/candidates.hpp"
 #include "logic/patterns/observer.hpp"
 
 namespace quia::suggesting {

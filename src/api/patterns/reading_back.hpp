@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/reading_back_outline.hpp"
+#include "api/patterns/outline.hpp"
 #include "logic/patterns/catalogue.hpp"
 
 namespace quia {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "api/suggest_examiner.hpp"
-#include "api/suggest_implication.hpp"
+#include "api/suggest/examiner.hpp"
+#include "api/suggest/implication.hpp"
 
 namespace quia {
 namespace suggesting {

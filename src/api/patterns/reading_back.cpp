@@ -1,7 +1,7 @@
 /// Tries each row and scope with the formula's parts in its slots. Short lassos rule out nearly all; what is left is
 /// proved equivalent, so that a match is exact.
 
-#include "api/reading_back.hpp"
+#include "api/patterns/reading_back.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "api/suggest_candidates.hpp"
+#include "api/suggest/candidates.hpp"
 
 #include <algorithm>
 #include <cctype>

@@ -1,4 +1,4 @@
-#include "api/suggest_implication.hpp"
+#include "api/suggest/implication.hpp"
 
 #include <fmt/format.h>
 

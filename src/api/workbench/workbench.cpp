@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/replies.hpp"
+#include "api/workbench/replies.hpp"
 #include "base/given_files.hpp"
 #include "quia/output.hpp"
 

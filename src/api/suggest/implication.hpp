@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/suggest_candidates.hpp"
+#include "api/suggest/candidates.hpp"
 
 namespace quia::suggesting {
 

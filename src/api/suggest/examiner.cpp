@@ -1,4 +1,4 @@
-#include "api/suggest_examiner.hpp"
+#include "api/suggest/examiner.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "api/suggest_subject.hpp"
+#include "api/suggest/subject.hpp"
 
 namespace quia::suggesting {
 

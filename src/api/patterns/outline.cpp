@@ -1,4 +1,4 @@
-#include "api/reading_back_outline.hpp"
+#include "api/patterns/outline.hpp"
 
 #include <fmt/core.h>
 

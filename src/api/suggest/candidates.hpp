@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/suggest_vocabulary.hpp"
+#include "api/suggest/vocabulary.hpp"
 #include "logic/patterns/catalogue.hpp"
 
 namespace quia::suggesting {

@@ -1,4 +1,4 @@
-#include "api/suggest_subject.hpp"
+#include "api/suggest/subject.hpp"
 
 #include <algorithm>
 

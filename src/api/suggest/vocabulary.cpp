@@ -1,4 +1,4 @@
-#include "api/suggest_vocabulary.hpp"
+#include "api/suggest/vocabulary.hpp"
 
 #include <fmt/format.h>
 
