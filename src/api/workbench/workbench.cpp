@@ -28,9 +28,9 @@ Model loaded(const ModelText& model, const Limits& limits) {
 
 /// The order of a walk's options depends on all that its model has been asked. So it has a model of its own and only
 /// goes forwards, and the same choices always give the same run.
-class Simulation {
+class ChosenWalk {
  public:
-  Simulation(const ModelText& text, const Limits& limits)
+  ChosenWalk(const ModelText& text, const Limits& limits)
       : text_(text), model_(loaded(text, limits)), walk_(model_, 1) {
     list_options();
   }
@@ -84,7 +84,7 @@ std::string answer_request(Model& model, const std::string& request) {
 struct Workbench::State {
   ModelText text;
   std::optional<Model> model;
-  std::unique_ptr<Simulation> simulation;
+  std::unique_ptr<ChosenWalk> simulation;
 
   std::string answer(const Request& request, const Limits& limits) {
     if (!request.model) throw Error({.message = "the request has no model"});
@@ -100,8 +100,8 @@ struct Workbench::State {
 
   /// One that fails half way is not kept.
   std::string simulate(const Request& request, const Limits& limits) {
-    std::unique_ptr<Simulation> used = std::move(simulation);
-    if (!used || !used->leads_to(request)) used = std::make_unique<Simulation>(*request.model, limits);
+    std::unique_ptr<ChosenWalk> used = std::move(simulation);
+    if (!used || !used->leads_to(request)) used = std::make_unique<ChosenWalk>(*request.model, limits);
     std::string reply = used->follow(request.choices, limits);
     simulation = std::move(used);
     return reply;
