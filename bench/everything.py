@@ -2,6 +2,7 @@
 
 All the models are one delay line: cell 0 flips freely, and each other cell may copy the one before it. So n cells have
 2^n states in every language, and a figure can be held against its neighbours. Each figure includes reading the model.
+A cell is empty where there is no such command. `patterns` takes no model, and stands in the first column.
 """
 
 import argparse
