@@ -49,6 +49,15 @@ TEST(Patterns, TheCatalogueIsWhole) {
   EXPECT_EQ(all.size(), 160U);
 }
 
+TEST(Patterns, AnObserverFollowsALongWindowThatOpensInEveryState) {
+  constexpr std::int64_t window = 30'000;
+  const patterns::Pattern& row = *std::ranges::find(patterns::catalogue(), "response", &patterns::Pattern::name);
+  const Observer observer = observer_of(Requirement{.pattern = &row, .slots = {{'P'}, {'S'}}, .high = window}, false);
+  std::vector<patterns::Glimpse> run;
+  for (std::int64_t time = 0; time < 2 * window; ++time) run.push_back({{time % 2 == 0, false}, time, time});
+  EXPECT_EQ(std::ssize(accepting_phases(observer, run, true).value()), window + 1);
+}
+
 /// The parameter tells whether time is dense.
 class RandomPatterns : public testing::TestWithParam<bool> {};
 

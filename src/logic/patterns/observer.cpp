@@ -18,6 +18,8 @@ using enum Test::Sign;
 /// The phases that the present state may be in.
 using Entries = std::vector<std::size_t>;
 
+constexpr std::size_t most_guesses = 250'000;
+
 template <class T>
 std::vector<T> operator+(std::vector<T> a, const std::vector<T>& b) {
   a.insert(a.end(), b.begin(), b.end());
@@ -278,13 +280,19 @@ std::optional<std::vector<std::size_t>> accepting_phases(const Observer& observe
   std::int64_t largest = -1;
   for (const Phase& each : observer.phases)
     largest = std::max({largest, each.entry ? each.entry->bound : -1, each.exit ? each.exit->bound : -1});
+  // Each window that is open costs a guess in every state, so a long run has room for only so many at a time.
+  const std::size_t room = 2 * observer.phases.size() + most_guesses / std::max<std::size_t>(run.size(), 1);
+  std::size_t first_passed_over = SIZE_MAX;
   std::size_t first = 0;
   for (std::size_t step = 0; step < run.size(); ++step) {
     const Glimpse& state = run[step];
     const std::size_t last = guesses.size();
+    const bool is_crowded = last - first > room;
+    if (is_crowded) first_passed_over = std::min(first_passed_over, step);
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> seen;
     const auto guess = [&](std::size_t number, std::size_t before) {
       const Phase& phase = observer.phases[number];
+      if (phase.starts_clock && is_crowded) return;
       const std::size_t anchor = phase.starts_clock || before == SIZE_MAX ? step : guesses[before].anchor;
       const Rational age = state.begin - run[anchor].begin;
       const bool fits =
@@ -310,7 +318,7 @@ std::optional<std::vector<std::size_t>> accepting_phases(const Observer& observe
   // The one that has lasted longest, since a later one may be released when the run goes round again.
   const auto best =
       std::ranges::max_element(guesses.begin() + static_cast<std::ptrdiff_t>(first), guesses.end(), {}, &Guess::lasted);
-  if (!is_whole || best == guesses.end() || best->lasted == 0) return std::nullopt;
+  if (!is_whole || best == guesses.end() || best->lasted == 0 || best->anchor > first_passed_over) return std::nullopt;
   return path_to(best - guesses.begin());
 }
 
