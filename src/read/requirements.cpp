@@ -95,6 +95,18 @@ class Reader {
   std::int64_t tried_ = 0;
 };
 
+std::vector<Property> read_listed(Reading& reading, Sources& sources, Span file) {
+  std::vector<Property> all;
+  for (const auto& [name, text] : split_requirement_file(sources, file)) {
+    reading.payer->spend(256);
+    for (Property& property : read_requirement(reading, sources, text)) {
+      if (!name.empty()) property.name = name;
+      all.push_back(std::move(property));
+    }
+  }
+  return all;
+}
+
 }  // namespace
 
 Property property_of(const Requirement& requirement, Reading& reading, Sources& sources) {
@@ -170,15 +182,11 @@ std::vector<Property> read_requirement(Reading& reading, Sources& sources, Span 
 }
 
 std::vector<Property> read_requirements(Reading& reading, Sources& sources, Span file) {
-  if (std::optional<std::vector<Property>> own = reading.read_own_file(file)) return std::move(*own);
-  std::vector<Property> all;
-  for (const auto& [name, text] : split_requirement_file(sources, file)) {
-    reading.payer->spend(256);
-    for (Property& property : read_requirement(reading, sources, text)) {
-      if (!name.empty()) property.name = name;
-      all.push_back(std::move(property));
-    }
-  }
+  std::optional<std::vector<Property>> own = reading.read_own_file(file);
+  std::vector<Property> all = own ? std::move(*own) : read_listed(reading, sources, file);
+  // Text that comes from no file, as the workbench's does, has a name in angle brackets and may be empty.
+  if (all.empty() && !sources.name(file).starts_with('<'))
+    throw InputError({}, sources.name(file) + " holds no requirement");
   return all;
 }
 

@@ -11,6 +11,7 @@ std::vector<Property> read_requirement(Reading& reading, Sources& sources, Span 
 Property property_of(const patterns::Requirement& requirement, Reading& reading, Sources& sources);
 
 /// The properties in a file: one a line, a spreadsheet's rows, or what the model's own language keeps in files.
+/// Throws InputError if there is none.
 std::vector<Property> read_requirements(Reading& reading, Sources& sources, Span file);
 
 }  // namespace quia

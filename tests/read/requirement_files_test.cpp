@@ -62,6 +62,15 @@ TEST(RequirementFiles, DoubtfulSheetsAreRefused) {
   EXPECT_THAT(split("r.csv", std::string("\xFF\xFEi\0d\0", 6)), HasSubstr("not UTF-8"));
 }
 
+TEST(RequirementFiles, OneWithNoRequirementIsRefused) {
+  const Scratch folder;
+  Model model = Model::from_text("m.xta", "process P() { state a; init a; } system P;");
+  for (const auto& [name, text] : {std::pair("r.txt", ""), {"r.csv", "id,sentence\n"}, {"r.q", "// E<> P.a\n"}}) {
+    const std::string path = folder.write(name, text);
+    EXPECT_THAT(first_error([&] { return model.check({.files = {path}}); }), HasSubstr(path + " holds no requirement"));
+  }
+}
+
 TEST(RequirementFiles, ErrorsPointIntoTheSheet) {
   const Scratch folder;
   const std::string path = folder.write("r.csv", "name,property\n\"two\nlines\",AG p\nb,\"AG \"\"p\"\" &\n lost\"\n");
