@@ -17,6 +17,8 @@ using patterns::Pattern;
 constexpr std::size_t most_words = 400;
 constexpr std::size_t most_slots = 12;
 constexpr std::int64_t largest_count = 100;
+/// Some formulas say a slot twice, and so double at each level.
+constexpr std::uint32_t deepest_sentence = 16;
 constexpr std::string_view own_units = "steps|step|ticks|tick|units|unit";
 constexpr std::string_view other_units =
     "ns|us|ms|s|milliseconds|seconds|second|minutes|minute|hours|hour|days|day|years|year";
@@ -161,13 +163,8 @@ class Matcher {
   Outcome match(std::string_view row, std::size_t at, const Sentence& sentence, const Next& next) {
     row = trimmed(row);
     if (row.empty()) return next(at, sentence);
-    std::size_t length = std::min(row.find(' '), row.size());
-    if (row.front() == '[') {
-      length = 0;
-      for (int depth = 0; length == 0 || depth > 0; ++length)
-        depth += row[length] == '[' ? 1 : row[length] == ']' ? -1 : 0;
-    }
-    const std::string_view item = row.substr(0, length);
+    const std::string_view item = patterns::first_item(row);
+    const std::size_t length = item.size();
     const bool repeats = row.substr(length).starts_with('*');
     const Next rest = [&](std::size_t later, const Sentence& grown) {
       return match(row.substr(length + (repeats ? 1 : 0)), later, grown, next);
@@ -204,6 +201,19 @@ class Matcher {
   std::optional<Remark> misspelt_;
 };
 
+/// Turns the slots of a branching pattern that are such sentences themselves into formulas.
+void spell_out_slots(const Sources& sources, patterns::Requirement& outer, std::uint32_t depth) {
+  for (patterns::Requirement::Slot& slot : outer.slots) {
+    std::optional<Sentence> inner = Matcher(words_of(sources, slot.span)).run();
+    if (!inner || inner->requirement.pattern->duty != Pattern::Duty::Branching || !inner->quantifiers.empty()) continue;
+    if (depth == deepest_sentence)
+      throw InputError(slot.span, fmt::format("sentences can nest at most {} deep", deepest_sentence),
+                       "write a formula");
+    spell_out_slots(sources, inner->requirement, depth + 1);
+    slot.text = formula_of(inner->requirement, false);
+  }
+}
+
 }  // namespace
 
 bool is_better(const std::optional<Remark>& complaint, const Remark& as_formula, std::string_view text) {
@@ -233,13 +243,13 @@ std::optional<Sentence> parse_sentence(const Sources& sources, Span text, std::o
   std::optional<Sentence> sentence = matcher.run();
   if (!sentence) complaint = matcher.complaint(text);
   if (!sentence || sentence->requirement.pattern->duty != Pattern::Duty::Branching) return sentence;
-  for (patterns::Requirement::Slot& slot : sentence->requirement.slots) {
-    std::optional<Remark> ignored;
-    const std::optional<Sentence> inner = parse_sentence(sources, slot.span, ignored);
-    if (inner && inner->requirement.pattern->duty == Pattern::Duty::Branching && inner->quantifiers.empty())
-      slot.text = formula_of(inner->requirement, false);
+  try {
+    spell_out_slots(sources, sentence->requirement, 1);
+    return sentence;
+  } catch (const InputError& error) {
+    complaint = error.remark();
+    return std::nullopt;
   }
-  return sentence;
 }
 
 }  // namespace quia

@@ -65,7 +65,7 @@ class Phrasing {
       if (words.front() == '[') {
         words = optional(words);
       } else {
-        const std::string_view word = words.substr(0, words.find(' '));
+        const std::string_view word = first_item(words);
         words.remove_prefix(word.size());
         put(word);
       }
@@ -77,8 +77,7 @@ class Phrasing {
 
  private:
   std::string_view optional(std::string_view words) {
-    std::size_t end = 0;
-    for (int depth = 0; end == 0 || depth > 0; ++end) depth += words[end] == '[' ? 1 : words[end] == ']' ? -1 : 0;
+    const std::size_t end = first_item(words).size();
     const std::string_view inner = words.substr(1, end - 2);
     const bool repeats = words.substr(end).starts_with('*');
     const std::size_t slot = inner.find('<');
@@ -124,6 +123,13 @@ class Phrasing {
 
 std::span<const Pattern> catalogue() { return rows; }
 std::span<const std::string_view> scope_phrases() { return phrases; }
+
+std::string_view first_item(std::string_view row) {
+  if (!row.starts_with('[')) return row.substr(0, row.find(' '));
+  std::size_t end = 1;
+  for (int depth = 1; depth > 0; ++end) depth += row[end] == '[' ? 1 : row[end] == ']' ? -1 : 0;
+  return row.substr(0, end);
+}
 
 Literals Requirement::chain(char letter) const {
   Literals found;

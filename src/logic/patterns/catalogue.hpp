@@ -38,6 +38,8 @@ struct Pattern {
 std::span<const Pattern> catalogue();
 /// By Scope, with the slots `<Q>` and `<R>`.
 std::span<const std::string_view> scope_phrases();
+/// The word, or the words in brackets, at the front of a row's sentence or of what is left of it.
+std::string_view first_item(std::string_view row);
 
 /// A slot, by its number, or its negation.
 struct Literal {
