@@ -89,7 +89,7 @@ bool ExpressionParser::is_atom(const Token& token) const {
 
 const Syntax* ExpressionParser::operand() {
   const Token& token = tokens_.peek();
-  if (std::ranges::count(bound_, token.text) > 0) {
+  if (!bound_.empty() && bound_.contains(token.text)) {
     const Token variable = tokens_.take();
     return make(Form::Recursion, variable.span, {}, variable.text);
   }

@@ -68,7 +68,7 @@ class ExpressionParser {
   bool under_quantifier_ = false;  // there, until is the loosest operator
   std::uint32_t nesting_ = 0;
   const Syntax* usual_paths_ = nullptr;
-  std::vector<std::string_view> bound_;  // the fixpoint variables in scope
+  HashSet<std::string_view> bound_;  // the fixpoint variables in scope
 };
 
 }  // namespace quia

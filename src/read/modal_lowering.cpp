@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/scoped.hpp"
 #include "logic/modal.hpp"
 #include "read/formula_lowering.hpp"
 
@@ -40,7 +41,6 @@ class FormulaLowering::ModalBuilder {
 
  private:
   struct Binding {
-    const Syntax* fixpoint;
     Id node;
     bool positive;
   };
@@ -65,9 +65,12 @@ class FormulaLowering::ModalBuilder {
       case Form::WeakDiamond:
         return along(syntax[0], build(syntax[1], positive), !positive, syntax.form == Form::WeakDiamond);
       case Form::Greatest:
-      case Form::Least: return fixpoint(syntax, positive);
+      case Form::Least: return fixpoint(syntax, positive, false);
       case Form::Recursion: return recursion(syntax, positive);
-      case Form::Equations: equations_ = &syntax; return build(*syntax.operands.back(), positive);
+      case Form::Equations:
+        for (std::size_t index = 0; index + 1 < syntax.operands.size(); ++index)
+          equations_[syntax[index].text] = &syntax[index];
+        return build(*syntax.operands.back(), positive);
       default: return leaf(syntax, positive);
     }
   }
@@ -82,40 +85,34 @@ class FormulaLowering::ModalBuilder {
                                  : system_.formulas.negation(state)});
   }
 
-  Id fixpoint(const Syntax& syntax, bool positive) {
-    const Id id = add({(syntax.form == Form::Greatest) == positive ? Kind::Greatest : Kind::Least});
-    scope_.push_back({&syntax, id, positive});
+  Id fixpoint(const Syntax& syntax, bool positive, bool is_equation) {
+    const bool is_greatest = (syntax.form == Form::Greatest) == positive;
+    const Id id = add({is_greatest ? Kind::Greatest : Kind::Least});
+    Id& last = is_greatest ? last_greatest_ : last_least_;
+    const Scoped innermost(last, is_equation ? id : last);
+    scope_[syntax.text].push_back({id, positive});
     const Id body = build(syntax[0], positive);
-    scope_.pop_back();
+    scope_[syntax.text].pop_back();
     modal.nodes[id].operands = {body};
     return id;
   }
 
-  [[nodiscard]] bool is_equation(const Syntax* fixpoint) const {
-    return equations_ != nullptr &&
-           std::count(equations_->operands.begin(), equations_->operands.end() - 1, fixpoint) > 0;
-  }
-
   Id recursion(const Syntax& variable, bool positive) {
-    const auto is_named = [&](const Syntax* each) { return each->text == variable.text; };
-    const auto bound =
-        std::find_if(scope_.rbegin(), scope_.rend(), [&](const Binding& each) { return is_named(each.fixpoint); });
-    if (bound != scope_.rend()) {
-      if (bound->positive != positive)
+    if (const std::vector<Binding>& open = scope_[variable.text]; !open.empty()) {
+      const Binding bound = open.back();
+      if (bound.positive != positive)
         throw InputError(variable.span, fmt::format("`{}` stands under an odd number of negations", variable.text));
-      const auto clashes = [&](const Binding& each) {
-        return is_equation(each.fixpoint) && modal[each.node].kind != modal[bound->node].kind;
-      };
-      if (std::any_of(scope_.rbegin(), bound, clashes))
+      if ((modal[bound.node].kind == Kind::Greatest ? last_least_ : last_greatest_) > bound.node)
         throw InputError(variable.span, "a `min=` and a `max=` cannot use each other",
                          "nest `mu` and `nu`, to say which is outermost");
-      return bound->node;
+      return bound.node;
     }
-    const auto* definition = equations_ == nullptr ? nullptr : &*std::ranges::find_if(equations_->operands, is_named);
-    if (definition == nullptr)
+    const auto definition = equations_.find(variable.text);
+    if (definition == equations_.end())
       throw InputError(variable.span,
                        fmt::format("the fixpoint variable `{}` cannot stand under CTL, `<->` or `xor`", variable.text));
-    return memoized(defined_, {*definition, positive}, [&] { return fixpoint(**definition, positive); });
+    return memoized(defined_, {definition->second, positive},
+                    [&] { return fixpoint(*definition->second, positive, true); });
   }
 
   /// `repeated` leads through one more round to the node that it is given.
@@ -171,8 +168,12 @@ class FormulaLowering::ModalBuilder {
 
   FormulaLowering& owner_;
   System& system_;
-  std::vector<Binding> scope_;
-  const Syntax* equations_ = nullptr;
+  /// The open fixpoints of each name, outermost first.
+  HashMap<std::string_view, std::vector<Binding>> scope_;
+  /// The innermost open equation of each kind, or zero. Nodes are numbered from the outside in.
+  Id last_greatest_ = 0;
+  Id last_least_ = 0;
+  HashMap<std::string_view, const Syntax*> equations_;
   HashMap<std::pair<const Syntax*, bool>, Id> defined_;
 };
 

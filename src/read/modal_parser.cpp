@@ -50,27 +50,29 @@ bool ExpressionParser::at_binder() const {
 
 const Syntax* ExpressionParser::binder() {
   const Token keyword = tokens_.take();
-  bound_.push_back(tokens_.take().text);
+  const std::string_view name = tokens_.take().text;
+  const bool is_new = bound_.insert(name).second;
   tokens_.expect(".");
   const Form form = keyword.text == "mu" || keyword.text == "μ" ? Form::Least : Form::Greatest;
   const Syntax* body = expression();
-  const Syntax* node = make(form, keyword.span, {body}, bound_.back());
-  bound_.pop_back();
-  return node;
+  if (is_new) bound_.erase(name);
+  return make(form, keyword.span, {body}, name);
 }
 
 const Syntax* ExpressionParser::equations() {
   const Span start = tokens_.peek().span;
-  const std::size_t outer = bound_.size();
+  std::vector<std::string_view> names;
   for (TokenStream ahead = tokens_; at_equation(ahead);) {
-    if (std::ranges::count(bound_, ahead.peek().text) > 0)
+    if (!bound_.insert(ahead.peek().text).second)
       throw InputError(ahead.peek().span, fmt::format("`{}` is defined twice", ahead.peek().text));
-    bound_.push_back(ahead.peek().text);
+    names.push_back(ahead.peek().text);
     while (!ahead.at_end() && ahead.take().text != ";") {
     }
   }
   std::vector<const Syntax*> parts;
-  while (parts.size() + outer < bound_.size()) {
+  for (const std::string_view expected : names) {
+    // The `;` before a name that was bound above may have lain inside a label.
+    if (!tokens_.at(expected) || !at_equation(tokens_)) tokens_.refuse(fmt::format("the definition of `{}`", expected));
     const Token name = tokens_.take();
     const Form form = is_word(tokens_.take().text, "min") ? Form::Least : Form::Greatest;
     tokens_.take_bytes(1);
@@ -78,9 +80,9 @@ const Syntax* ExpressionParser::equations() {
     if (!tokens_.at_end()) tokens_.expect(";");
   }
   // A lone definition stands for itself.
-  parts.push_back(parts.size() == 1 && tokens_.at_end() ? make(Form::Recursion, start, {}, bound_.back())
+  parts.push_back(parts.size() == 1 && tokens_.at_end() ? make(Form::Recursion, start, {}, names.front())
                                                         : expression());
-  bound_.resize(outer);
+  for (const std::string_view name : names) bound_.erase(name);
   const Syntax* whole = parts.size() == 1 ? parts.front() : make(Form::Equations, start, parts);
   tokens_.accept(";");
   return whole;

@@ -97,8 +97,9 @@ void Names::refuse_undefined(const Entity& owner, std::string_view name, Span sp
 
 std::string dotted_name(const Syntax& syntax) {
   if (syntax.form == Form::Name) return std::string(syntax.text);
-  const std::string owner = syntax.form == Form::Field ? dotted_name(syntax[0]) : "";
-  return owner.empty() ? owner : fmt::format("{}.{}", owner, syntax.text);
+  std::string name = syntax.form == Form::Field ? dotted_name(syntax[0]) : "";
+  if (!name.empty()) name.append(".").append(syntax.text);
+  return name;
 }
 
 }  // namespace quia

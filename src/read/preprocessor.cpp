@@ -51,7 +51,8 @@ void Preprocessor::Output::append(std::string_view bytes, Span origin, bool copi
   if (text.size() + bytes.size() > longest_expansion) throw InputError(origin, "macros expand to more than 256 MB");
   // Two minus signs that an expansion brings together must not start a comment.
   if (text.ends_with('-') && bytes.starts_with('-')) text += ' ';
-  pieces.push_back({text.size(), origin, copied});
+  if (copied || pieces.empty() || pieces.back().copied || pieces.back().origin != origin)
+    pieces.push_back({text.size(), origin, copied});
   text += bytes;
 }
 
@@ -157,7 +158,8 @@ void Preprocessor::obey(Span line, std::vector<Conditional>& open, Output& outpu
   if (!open.empty() && !open.back().active) return;
   if (keyword == "define") return define(rest, line);
   if (keyword == "undef") {
-    std::erase_if(macros_, [&](const auto& entry) { return entry.first == rest && !entry.second.overriding; });
+    if (const auto found = macros_.find(rest); found != macros_.end() && !found->second.overriding)
+      macros_.erase(found);
   } else if (keyword == "include") {
     if (rest.size() < 3 || rest.front() != '"' || rest.back() != '"')
       throw InputError(line, "expected `#include \"FILE\"`");
@@ -225,18 +227,17 @@ bool Preprocessor::condition(std::string_view text, Span line) {
 }
 
 std::string Preprocessor::substituted(std::string_view text, Span origin) {
-  if (nesting_ == 0) handled_ = 0;
-  const auto level = deeper(nesting_, origin, deepest_structure);
+  handle(text.size(), origin);
+  const auto level = deeper(nesting_, origin);
   Output output;
   substitute(text, origin, output);
-  handle(text.size() + output.text.size(), origin);
   return std::move(output.text);
 }
 
 /// Macros that double at each level are stopped long before they fill the text, even if they come to nothing.
 void Preprocessor::handle(std::size_t bytes, Span use) {
   budget_.spend(bytes / 8);
-  handled_ += bytes;
+  handled_ = bytes + (nesting_ > 0 ? handled_ : 0);
   if (handled_ > costliest_use) throw InputError(use, "expanding this macro goes through more than 16 MB of text");
 }
 
@@ -246,16 +247,16 @@ void Preprocessor::substitute(std::string_view text, Span origin, Output& output
     return nesting_ > 0 ? origin : part(origin, begin, end);
   };
   std::size_t flushed = 0;
-  const auto replace = [&](std::size_t begin, std::size_t end, std::string_view replacement) {
-    output.append(text.substr(flushed, begin - flushed), place(flushed, begin), true);
-    output.append(replacement, place(begin, end), false);
+  const auto skip = [&](std::size_t begin, std::size_t end) {
+    output.append(text.substr(flushed, begin - flushed), place(flushed, begin), nesting_ == 0);
     return flushed = end;
   };
   for (std::size_t at = 0; at < text.size();) {
     budget_.spend(1);
     std::string_view rest = text.substr(at);
     if (const std::size_t comment = comment_length(rest); comment > 0) {
-      at = replace(at, at + comment, " ");
+      at = skip(at, at + comment);
+      output.append(" ", place(at - comment, at), false);
       continue;
     }
     const std::string_view word =
@@ -278,9 +279,12 @@ void Preprocessor::substitute(std::string_view text, Span origin, Output& output
     const std::string body = instantiate(macro, arguments, use);
     const Scoped expanding(macro.expanding, true);
     macro.used = true;
-    at = replace(at, text.size() - rest.size(), substituted(body, use));
+    at = skip(at, text.size() - rest.size());
+    handle(body.size(), use);
+    const auto level = deeper(nesting_, use);
+    substitute(body, use, output);
   }
-  replace(text.size(), text.size(), "");
+  skip(text.size(), text.size());
 }
 
 std::string Preprocessor::instantiate(const Macro& macro, const std::vector<std::string_view>& arguments, Span origin) {

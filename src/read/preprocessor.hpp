@@ -64,7 +64,7 @@ class Preprocessor {
   Budget& budget_;
   std::map<std::string, Macro, std::less<>> macros_;
   std::uint32_t nesting_ = 0;
-  /// The bytes read and written for the outermost use of a macro.
+  /// The bytes read for the outermost use of a macro.
   std::size_t handled_ = 0;
 };
 

@@ -78,8 +78,7 @@ enum class Form : std::uint8_t {
   Least,
   Recursion,
   Equations,  // fixpoints, and last the formula that uses them
-              // Temporal operators, from here on.
-  Next,
+  Next,       // this and all that follow are temporal operators
   Eventually,
   Always,
   Until,

@@ -11,8 +11,17 @@ namespace quia {
 namespace {
 
 constexpr std::int64_t widest_word = 1 << 16;
+constexpr std::int64_t longest_tested_range = 1 << 16;
 
 bool is_scalar(Sort sort) { return sort == Sort::Integer || sort == Sort::Symbol || sort == Sort::Mixed; }
+
+/// Whether a set has a range that is too long for its values to be tested one by one.
+bool has_long_range(const Expressions& e, Expr set, HashSet<Expr>& seen) {
+  const Expressions::Node& node = e[set];
+  if (!node.type.is_set || !seen.insert(set).second) return false;
+  if (node.op == Op::Range) return e.value(node.in[1]) - e.value(node.in[0]) >= longest_tested_range;
+  return std::ranges::any_of(node.in, [&](Expr part) { return has_long_range(e, part, seen); });
+}
 
 }  // namespace
 
@@ -200,6 +209,11 @@ Expr Typing::binary(const Syntax& syntax, Expr a, Expr b) {
     case Form::In: {
       std::vector<Expr> sides{a, b};
       unify(sides, syntax.span);
+      if (HashSet<Expr> seen; e[sides[1]].op != Op::Range && has_long_range(e, sides[0], seen)) {
+        throw InputError(syntax[0].span,
+                         fmt::format("a range of more than {} values can only be tested against another range",
+                                     longest_tested_range));
+      }
       return e.within(sides[0], sides[1]);
     }
     case Form::Range: {

@@ -71,6 +71,25 @@ TEST(Errors, InTheStructureOfAModel) {
   });
 }
 
+/// Each of these once crashed a reader, or slipped through it.
+TEST(Errors, InOddCorners) {
+  const std::string idle = " process P() { state a; init a; } system P;";
+  for (const auto& [name, text, property, message] : std::vector<std::array<std::string, 4>>{
+           {"m.xta", "process P( ", "true", "expected `)`"},
+           {"m.xta", "typedef int pair[2]; hybrid pair p;" + idle, "true", "only a clock can be hybrid"},
+           {"m.xta", idle, "E<> \"P\".b", "no location or variable `b`"},
+           {"m.xml", "<nta><declaration>/*&#abcdefghi;&#abcdefghi;&#abcdefghi;*/$</declaration></nta>", "true",
+            "1:59:"},
+           {"m.tck", "system:s\nevent:e\nprocess:P\nlocation:P:a{initial:}\nedge:P:a:a:e{do: end}", "true", "5:18:"},
+           {"m.bnet", "a, next(a)", "true", "expected 0, 1 or a name"},
+           {"m.aut", "des (0, 1, 1)\n(0, a, 0)", "X min= <a(;Y min= b)>tt", "the definition of `Y`"}}) {
+    const auto check = [&, &file = name, &model = text, &asked = property] {
+      return Model::from_text(file, model).check({.texts = {asked}});
+    };
+    EXPECT_THAT(first_error(check), HasSubstr(message)) << text;
+  }
+}
+
 TEST(Errors, InOnePropertyLeaveTheOthersChecked) {
   const CheckReport report = smv("VAR x : 0..1; SPEC x = ) LTLSPEC G x < 2 SPEC 1 / x = 1 INVARSPEC x = 0").check();
   EXPECT_EQ(letters(report), "ETEF");

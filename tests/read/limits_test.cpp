@@ -31,15 +31,27 @@ std::string in_xta(const std::string& declarations, const std::string& labels = 
 
 TEST(Limits, DeepModelsAreChecked) {
   const std::string tck = "system:s\nevent:e\nint:1:0:1:0:x\nprocess:P\nlocation:P:a{initial:}\nedge:P:a:a:e{do:";
+  // Locations nest by indentation, so their file grows with the square of their depth.
+  std::string locations = "location l0:\n v:\n  x+: x\n";
+  for (std::size_t indent = 1; indent < 2000; ++indent) locations += std::string(indent, ' ') + "location l:\n";
+  const std::string branches = "int x; process P() { state a, b; branchpoint p0" + each(deep, ", p{1}") +
+                               "; init a; trans a -> p0 {}" + each(deep, ", p{} -> p{} {{}}") +
+                               fmt::format(", p{} -> b {{ assign x = 1; }}; }} system P;", deep);
   for (const auto& [name, text, property] : std::vector<std::array<std::string, 3>>{
            {"m.smv", in_smv("INIT " + nested("!(!", "x", ")", deep / 2)), "x"},
            {"m.smv", in_smv("DEFINE " + each(deep, "d{} := !d{};") + fmt::format("d{} := x; INIT d0", deep)), "x"},
+           {"m.smv", each(deep, "#define A{} (A{})\n") + in_smv(fmt::format("#define A{} x\nINIT A0", deep)), "x"},
+           {"m.mrr", locations, "AG l0.x"},
+           {"m.xta", in_xta(nested("struct {{", "int a;", "}} a;", deep - 1) + " int y = 1;"), "E<> y == 1"},
+           {"m.xta", in_xta("int a" + each(deep, "[1]") + " = " + nested("{{", "7", "}}") + ";"),
+            "E<> a" + each(deep, "[0]") + " == 7"},
+           {"m.xta", branches, "E<> x == 1"},
            {"m.bnet", "a, " + nested("(", "1", ")"), "AF a"},
            {"m.ccs", "P = " + nested("a.(", "0", ")") + ";", "<a><a>tt"},
            {"m.xta", in_xta("", "assign x = " + nested("(", "1", ")") + ";"), "E<> x == 1"},
            {"m.xta", in_xta("void f() {" + each(deep, "if (x == {1} + 1) x = 0; else ") + "x = 1; }", "assign f();"),
             "E<> x == 1"},
-           {"m.xta", in_xta("void f() " + nested("{{ x = 0;", "", "x = 1; }}"), "assign f();"), "E<> x == 1"},
+           {"m.xta", in_xta("void f() " + nested("{{ int y; x = y;", "", "x = 1; }}"), "assign f();"), "E<> x == 1"},
            {"m.tck", tck + nested("if x == 0 then ", "x = 1", " end") + "}", "E<> x == 1"}}) {
     EXPECT_EQ(letters(Model::from_text(name, text).check({.texts = {property}})), "T") << text.substr(0, 80);
   }
@@ -60,6 +72,9 @@ TEST(Limits, DeeperOnesAreRefusedAtTheirLine) {
                    {"m.bnet", "\na, " + std::string(deeper, '('), message},
                    {"m.ccs", "\nP = " + std::string(deeper, '('), message},
                    {"m.xta", in_xta("void f() " + std::string(deeper, '{')), message},
+                   {"m.xta", in_xta("int a" + each(deeper, "[1]") + ";"), message},
+                   {"m.xta", in_xta("typedef int t0;" + each(deeper, "typedef struct {{ t{} a; }} t{};")), message},
+                   {"m.smv", in_smv("PSLSPEC {x" + each(2000, "[*10000]") + "}"), message},
                    {"m.dot", "digraph {\n" + nested("{{", "a", "}}", 20'000) + "}", "too deeply"}});
 }
 
@@ -70,16 +85,34 @@ TEST(Limits, WhatNeverEndsIsRefusedAtItsLine) {
 }
 #endif
 
+/// Six million, unless the guard rules some out. To make any of them would be an error.
+std::string many_edges(const std::string& guard) {
+  return "int x;\nprocess P(const int[0, 9] n) { state a; init a; trans a -> a { select i : int[1, 600000]; " + guard +
+         " assign oops = 1; }; } system P;";
+}
+
+TEST(Limits, EdgesThatAGuardMayRuleOutAreNotForeseen) {
+  for (const char* guard : {"guard i == n;", "guard i == 1 && x == 0;"})
+    expect_refusals({{"m.xta", many_edges(guard), "`oops` is not declared"}});
+}
+
+TEST(Limits, SentencesNestSixteenDeep) {
+  EXPECT_EQ(verdicts("VAR x : boolean;", {nested("{{", "x", "}} can occur", 16)}), "T");
+  EXPECT_THAT(refusal("VAR x : boolean;", {nested("{{", "x", "}} can occur and only after some x", 60)}),
+              HasSubstr("at most 16 deep"));
+}
+
 TEST(Limits, WhatIsTooLargeIsRefusedAtItsLine) {
   const std::string names = "more than 5000000 names";
   const std::string cells = "at most 4194304 variables";
-  const std::string levels = "1000 levels deep";
+  const std::string edges = "at most 5000000 edges";
   expect_refusals({
       {"m.smv", in_smv("a : array 0..2000000000 of boolean;"), names},
       {"m.smv", in_smv("a : m0; " + each(60, "MODULE m{0} VAR a : m{1}; b : m{1}; ") + "MODULE m60"), names},
       {"m.smv", in_smv("ISA m0 " + each(60, "MODULE m{0} ISA m{1} ISA m{1} ") + "MODULE m60"), names},
       {"m.smv", in_smv("a : m; MODULE m VAR b : n; MODULE n ISA m"), "contains itself"},
-      {"m.smv", "#define F(a) a\n" + nested("F(", "x", ")", 1001), levels},
+      {"m.smv", "#define F(a) a\n" + nested("F(", "x", ")", 100'000), "more than 16 MB"},
+      {"m.smv", in_smv("DEFINE d := 0..2000000000 in {toint(x), 2};"), "against another range"},
       {"m.smv", "\n#if " + std::string(1'000'000, '9') + "\n#endif", "64 bits"},
       {"m.smv", "\n#if " + each(1000, "4000000000 * ") + "1\n#endif", "64 bits"},
       {"m.mrr", "v:\n bool[2000000000] a = 0: a\n", names},
@@ -87,8 +120,11 @@ TEST(Limits, WhatIsTooLargeIsRefusedAtItsLine) {
       {"m.xta", in_xta("int a[2000000000];"), cells},
       {"m.xta", in_xta("typedef int t0;" + each(60, "typedef struct {{ t{0} a; t{0} b; }} t{1};")), cells},
       {"m.xta", in_xta("struct {} a[4000000][4000000];"), "needs a field"},
-      {"m.xta", in_xta("typedef int t0;" + each(1001, "typedef struct {{ t{} a; }} t{};")), levels},
-      {"m.xta", in_xta("int a" + each(1001, "[1]") + ";"), levels},
+      {"m.xta", in_xta(nested("struct {{", "int a;", "}} a, b;", 60)), cells},
+      {"m.xta", in_xta("int a[4000000]" + each(1000, "[1]") + ";"), "more than 1 GB"},
+      {"m.xta", many_edges(""), edges},
+      {"m.xta", many_edges("guard x == i;"), edges},
+      {"m.xta", in_xta("", "select " + each(1000, "i{} : int[0, 0], ") + "j : int[0, 0];"), "at most 1000 names"},
       {"m.xta", in_xta("", "guard " + each(12, "forall (i{} : int[0, 14]) ") + "x == 1;"), "too many values"},
       {"m.xta", in_xta("", "select i : int[0, 900000], j : int[0, 60000]; guard false;"), "too many values"},
       {"m.tck", "system:s\nint:2000000000:0:1:0:y\n", cells},

@@ -116,6 +116,16 @@ TEST(Uppaal, Functions) {
             "[1, 2, 1]");
 }
 
+TEST(Uppaal, ANameEndsWithItsBlock) {
+  EXPECT_EQ(after(R"(int v = 1, r; void f(int p) {
+      int v = 2; { int v = 3, p = 4; for (v : int[5,5]) r = v; r = 10 * r + (sum (v : int[0,1]) v); r = 10 * r + v; }
+      r = 100 * r + 10 * v + p - 51000; })",
+                  "f(7), v += 1", "r, v"),
+            "[327, 2]");
+  EXPECT_THAT(complaint("void f() { { int t; } t = 1; }" + idle()), HasSubstr("`t` is not declared"));
+  EXPECT_THAT(complaint("void f() { int t; { int t; } int t; }" + idle()), StartsWith("1:34: `t` is declared twice"));
+}
+
 TEST(Uppaal, SelectHidesOuterNamesAndIndexesChannels) {
   EXPECT_EQ(answers(R"(int i = 50, got; chan c[4];
     process P() { state a, b; init a; trans a -> b { select i : int[0,3], j : int[0,1]; guard i != 2; sync c[i]!; assign got = 10 * i + j; }; }

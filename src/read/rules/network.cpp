@@ -47,7 +47,7 @@ class NetworkReader {
       throw InputError({file.source, 0, 0}, "the network has no variable", "each line is `target, expression`");
     // A name with no line of its own is an input.
     for (const Syntax& node : reading_.arena().nodes) {
-      if (node.form == Form::Number && node.text != "0" && node.text != "1")
+      if (node.form == Form::Call || (node.form == Form::Number && node.text != "0" && node.text != "1"))
         throw InputError(node.span, "expected 0, 1 or a name");
       if (node.form == Form::Name && reading_.names().field(reading_.names().main(), node.text) == nullptr)
         declare(node.text, node.span);

@@ -268,7 +268,7 @@ Program parse_program(const Passage& passage, SyntaxArena& arena) {
     section = trimmed(text.substr(0, text.size() - 1));
     std::ranges::transform(section, section.begin(), [](unsigned char letter) { return std::tolower(letter); });
     if (!tokens.at("location") || !tokens.peek_second().is_name()) return;
-    require_shallow(open.size(), tokens.peek().span, deepest_structure);
+    require_shallow(open.size(), tokens.peek().span);
     tokens.take();
     Location& location = open.back().first->locations.emplace_back(Location{tokens.take()});
     location.size = parser.size();

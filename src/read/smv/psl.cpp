@@ -299,7 +299,10 @@ class PslParser : public ExpressionParser {
         {{";", Kind::Then}, {":", Kind::Fused}, {"&&", Kind::BothAtOnce}, {"|", Kind::Either}, {"&", Kind::Both}}};
     if (level == levels.size()) return repetition();
     Sequence::Pointer left = sequence(level + 1);
-    while (tokens().accept(levels[level].first)) left = Sequence::join(levels[level].second, left, sequence(level + 1));
+    while (tokens().at(levels[level].first)) {
+      const Span joint = tokens().take().span;
+      left = Sequence::join(levels[level].second, left, sequence(level + 1), joint);
+    }
     return left;
   }
 

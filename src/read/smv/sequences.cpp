@@ -1,5 +1,7 @@
 #include "read/smv/sequences.hpp"
 
+#include "read/nesting.hpp"
+
 namespace quia::smv {
 namespace {
 
@@ -7,23 +9,12 @@ using Kind = Sequence::Kind;
 constexpr std::size_t longest_repetition = 10'000;
 constexpr std::size_t most_operators = 1'000'000;
 
-bool may_be_empty(const Sequence& sequence) {
-  switch (sequence.kind) {
-    case Kind::Empty: return true;
-    case Kind::Step:
-    case Kind::Steps:
-    case Kind::Fused: return false;
-    case Kind::Either: return may_be_empty(*sequence.left) || may_be_empty(*sequence.right);
-    default: return may_be_empty(*sequence.left) && may_be_empty(*sequence.right);
-  }
-}
-
 class Translation {
  public:
   Translation(ExpressionParser& maker, Span span) : maker_(maker), span_(span) {}
 
   const Syntax* match(const Sequence& sequence, const Syntax* after) {
-    const auto& [kind, condition, left, right] = sequence;
+    const auto& [kind, condition, left, right, may_be_empty, depth] = sequence;
     switch (kind) {
       case Kind::Empty: return make(Form::False, {});
       case Kind::Step: return make(Form::And, {condition, after});
@@ -33,9 +24,9 @@ class Translation {
       case Kind::Then: {
         const Syntax* rest = match(*right, after);
         const Syntax* from_left = make(Form::Next, {rest});
-        if (may_be_empty(*right)) from_left = make(Form::Or, {after, from_left});
+        if (right->may_be_empty) from_left = make(Form::Or, {after, from_left});
         const Syntax* whole = match(*left, from_left);
-        return may_be_empty(*left) ? make(Form::Or, {whole, rest}) : whole;
+        return left->may_be_empty ? make(Form::Or, {whole, rest}) : whole;
       }
       default: break;
     }
@@ -110,11 +101,16 @@ class Translation {
 }  // namespace
 
 Sequence::Pointer Sequence::of(Kind kind, const Syntax* condition) {
-  return std::make_shared<Sequence>(Sequence{kind, condition});
+  return std::make_shared<Sequence>(
+      Sequence{.kind = kind, .condition = condition, .may_be_empty = kind == Kind::Empty});
 }
 
-Sequence::Pointer Sequence::join(Kind kind, Pointer left, Pointer right) {
-  return std::make_shared<Sequence>(Sequence{kind, nullptr, std::move(left), std::move(right)});
+Sequence::Pointer Sequence::join(Kind kind, Pointer left, Pointer right, Span span) {
+  const bool may_be_empty = kind == Kind::Either ? left->may_be_empty || right->may_be_empty
+                                                 : kind != Kind::Fused && left->may_be_empty && right->may_be_empty;
+  const std::uint32_t depth = 1 + std::max(left->depth, right->depth);
+  require_shallow(depth, span);
+  return std::make_shared<Sequence>(Sequence{kind, nullptr, std::move(left), std::move(right), may_be_empty, depth});
 }
 
 Sequence::Pointer Sequence::repeated(const Pointer& body, Window times, Span span) {
@@ -123,10 +119,10 @@ Sequence::Pointer Sequence::repeated(const Pointer& body, Window times, Span spa
   if ((times.bounded() ? times.high : times.low) > longest_repetition)
     throw InputError(span, "this repeats more than 10000 times");
   const Pointer empty = of(Kind::Empty);
-  Pointer result = times.bounded() ? empty : join(Kind::Either, empty, of(Kind::Steps, body->condition));
+  Pointer result = times.bounded() ? empty : join(Kind::Either, empty, of(Kind::Steps, body->condition), span);
   for (std::uint32_t count = times.bounded() ? times.high : times.low; count > 0; --count) {
-    result = result == empty ? body : join(Kind::Then, body, result);
-    if (count > times.low) result = join(Kind::Either, empty, result);
+    result = result == empty ? body : join(Kind::Then, body, result, span);
+    if (count > times.low) result = join(Kind::Either, empty, result, span);
   }
   return result;
 }

@@ -16,10 +16,12 @@ struct Sequence {
   const Syntax* condition = nullptr;
   Pointer left;
   Pointer right;
+  bool may_be_empty = false;
+  std::uint32_t depth = 0;
 
   static Pointer of(Kind kind, const Syntax* condition = nullptr);
-  static Pointer join(Kind kind, Pointer left, Pointer right);
-  /// Throws InputError at `span` if that cannot be said in LTL.
+  /// These throw InputError at `span` if the result is too deep, or cannot be said in LTL.
+  static Pointer join(Kind kind, Pointer left, Pointer right, Span span);
   static Pointer repeated(const Pointer& body, Window times, Span span);
 };
 

@@ -12,10 +12,21 @@ using Kind = Shape::Kind;
 
 constexpr std::int64_t most_cells = 1 << 22;
 constexpr std::size_t most_clocks = 4096;
+constexpr std::int64_t most_name_bytes = 1 << 30;
 
 void require_few(std::int64_t cells, Span span) {
   if (cells > most_cells)
     throw InputError(span, fmt::format("a model can have at most {} variables and array elements", most_cells));
+}
+
+/// Takes in `count` parts of one shape, each of which lengthens the names of its cells by `suffix` bytes.
+void add_parts(Shape& whole, const Shape& part, std::int64_t count, std::int64_t suffix, Span span) {
+  require_few(whole.size + count * part.size, span);
+  whole.size += static_cast<std::int32_t>(count * part.size);
+  whole.depth = std::max(whole.depth, part.depth + 1);
+  require_shallow(whole.depth, span);
+  whole.kinds_inside |= part.kinds_inside | 1U << static_cast<unsigned>(part.kind);
+  whole.suffix_bytes += count * (part.suffix_bytes + suffix * part.size);
 }
 
 Meaning type_named(const Shape* shape) { return {.kind = Meaning::Kind::Type, .shape = shape}; }
@@ -70,11 +81,34 @@ const Shape* Lowering::range_of(const Syntax& syntax) {
   return keep({Kind::Integer, low, high});
 }
 
-const Shape* Lowering::shape_of(const TypeSyntax& type) {
+Shape Lowering::structure_of(const TypeSyntax& type) {
+  if (type.fields->empty()) throw InputError(type.name.span, "a `struct` needs a field");
   Shape shape{.kind = Kind::Structure, .size = 0};
+  HashSet<std::string_view> names;
+  // In `struct { ... } a, b;` the two share one type.
+  const std::vector<Declaration>* last_read = nullptr;
+  const Shape* common = nullptr;
+  for (const Declaration& field : *type.fields) {
+    if (field.kind != Declaration::Kind::Variable || field.value != nullptr)
+      throw InputError(field.name.span, "a field has only a type and a name");
+    if (!names.insert(field.name.text).second)
+      throw InputError(field.name.span, fmt::format("`{}` is declared twice", field.name.text));
+    if (last_read == nullptr || last_read != field.type.fields) common = shape_of(field.type);
+    last_read = field.type.fields;
+    const Shape* part = with_dimensions(common, field);
+    shape.fields.push_back({field.name.text, part, shape.size});
+    add_parts(shape, *part, 1, 1 + std::ssize(field.name.text), field.name.span);
+  }
+  return shape;
+}
+
+const Shape* Lowering::shape_of(const TypeSyntax& type) {
+  Shape shape;
   if (type.range != nullptr) {
     shape = *range_of(*type.range);
-  } else if (type.name.text != "struct") {
+  } else if (type.fields != nullptr) {
+    shape = structure_of(type);
+  } else {
     if (type.name.text == "string" && scope_->find("string") == nullptr)
       throw InputError(type.name.span, "strings are not supported");
     const Meaning& named = scope_->at(type.name.text, type.name.span);
@@ -82,18 +116,8 @@ const Shape* Lowering::shape_of(const TypeSyntax& type) {
       throw InputError(type.name.span, fmt::format("`{}` is not a type", type.name.text));
     shape = *named.shape;
   }
-  if (type.name.text == "struct" && type.fields.empty()) throw InputError(type.name.span, "a `struct` needs a field");
-  HashSet<std::string_view> names;
-  for (const Declaration& field : type.fields) {
-    if (field.kind != Declaration::Kind::Variable || field.value != nullptr)
-      throw InputError(field.name.span, "a field has only a type and a name");
-    if (!names.insert(field.name.text).second)
-      throw InputError(field.name.span, fmt::format("`{}` is declared twice", field.name.text));
-    shape.size += shape.fields.emplace_back(Shape::Field{field.name.text, shape_of(field), shape.size}).shape->size;
-    require_few(shape.size, field.name.span);
-    shape.depth = std::max(shape.depth, shape.fields.back().shape->depth + 1);
-    require_shallow(shape.depth, field.name.span, deepest_structure);
-  }
+  budget_.spend(8 + shape.fields.size());
+  if (type.hybrid && shape.kind >= Kind::Array) throw InputError(type.name.span, "only a clock can be hybrid");
   if ((type.urgent || type.broadcast) && shape.kind != Kind::Channel)
     throw InputError(type.name.span, "only a channel can be urgent or broadcast");
   if (type.hybrid) shape.kind = Kind::Statistical;
@@ -106,21 +130,18 @@ const Shape* Lowering::shape_of(const TypeSyntax& type) {
 }
 
 const Shape* Lowering::array_of(const Shape* element, const Shape* indices, Span span) {
-  const std::int64_t size = (std::int64_t{indices->high} - indices->low + 1) * element->size;
-  require_few(size, span);
-  require_shallow(element->depth + 1, span, deepest_structure);
-  return keep({.kind = Kind::Array,
-               .low = indices->low,
-               .high = indices->high,
-               .constant = element->constant,
-               .meta = element->meta,
-               .element = element,
-               .size = static_cast<std::int32_t>(size),
-               .depth = element->depth + 1});
+  Shape shape{.kind = Kind::Array,
+              .low = indices->low,
+              .high = indices->high,
+              .constant = element->constant,
+              .meta = element->meta,
+              .element = element,
+              .size = 0};
+  add_parts(shape, *element, std::int64_t{indices->high} - indices->low + 1, std::string_view("[0]").size(), span);
+  return keep(std::move(shape));
 }
 
-const Shape* Lowering::shape_of(const Declaration& declaration) {
-  const Shape* shape = shape_of(declaration.type);
+const Shape* Lowering::with_dimensions(const Shape* shape, const Declaration& declaration) {
   for (auto size = declaration.dimensions.rbegin(); size != declaration.dimensions.rend(); ++size)
     shape = array_of(shape, range_of(**size), (*size)->span);
   if (shape->has(Kind::Void) && declaration.kind != Declaration::Kind::Function)
@@ -128,17 +149,31 @@ const Shape* Lowering::shape_of(const Declaration& declaration) {
   return shape;
 }
 
+const Shape* Lowering::shape_of(const Declaration& declaration) {
+  return with_dimensions(shape_of(declaration.type), declaration);
+}
+
 Address Lowering::allocate(const Shape& shape, const std::string& name, Cell::Kind kind, Span span) {
   const auto address = static_cast<Address>(network_.cells.size());
   require_few(std::int64_t{address} + shape.size, span);
+  name_bytes_ += shape.suffix_bytes + shape.size * std::ssize(name);
+  if (name_bytes_ > most_name_bytes)
+    throw InputError(span, "the names of the model's variables and array elements come to more than 1 GB");
+  std::string path = name;
+  add_cells(shape, path, kind, span);
+  return address;
+}
+
+void Lowering::add_cells(const Shape& shape, std::string& name, Cell::Kind kind, Span span) {
   budget_.spend(8);
   if (shape.meta && kind == Cell::Kind::Variable) kind = Cell::Kind::Meta;
   if (shape.kind >= Kind::Array) {
-    for_parts(shape, [&](const Shape& part, std::int32_t, const std::string& suffix) {
-      allocate(part, name + suffix, kind, span);
+    return for_parts(shape, [&, length = name.size()](const Shape& part, std::int32_t, const std::string& suffix) {
+      add_cells(part, name.append(suffix), kind, span);
+      name.resize(length);
     });
-    return address;
   }
+  const auto address = static_cast<Address>(network_.cells.size());
   Cell cell{shape.is_number() ? kind : Cell::Kind::Local, name, shape.low, shape.high, 0, shape.kind == Kind::Boolean};
   if (shape.kind == Kind::Clock || shape.kind == Kind::Channel) {
     if (kind == Cell::Kind::Local) throw InputError(span, "a function can have clocks and channels only by reference");
@@ -150,7 +185,6 @@ Address Lowering::allocate(const Shape& shape, const std::string& name, Cell::Ki
       throw InputError(span, fmt::format("a model can have at most {} clocks", most_clocks));
   }
   network_.cells.push_back(std::move(cell));
-  return address;
 }
 
 Meaning Lowering::temporary(const Shape& shape, std::string_view name, Span span) {

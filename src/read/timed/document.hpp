@@ -18,7 +18,8 @@ struct TypeSyntax {
   Token name;
   /// The Range of an integer, or the size of a scalar set.
   const Syntax* range = nullptr;
-  std::vector<Declaration> fields;
+  /// Of a `struct`. They lie among the Statements, so that a type is cheap to copy and to destroy, however deep.
+  const std::vector<Declaration>* fields = nullptr;
   bool constant = false;
   bool meta = false;
   bool urgent = false;
@@ -51,7 +52,7 @@ struct Statement {
   std::vector<Declaration> declarations;
 };
 
-/// Statements do not own each other, so that destroying deep ones takes no deep stack.
+/// Statements do not own each other, nor types their fields, so that destroying deep ones takes no deep stack.
 using Statements = std::deque<Statement>;
 
 struct Declaration {

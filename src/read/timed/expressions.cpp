@@ -34,6 +34,10 @@ Code code_of(std::string_view sign) {
   return static_cast<Code>(static_cast<int>(Code::Add) + (std::ranges::find(signs, sign) - signs.begin()));
 }
 
+std::string_view unquoted(std::string_view name) {
+  return name.starts_with('"') ? name.substr(1, name.size() - 2) : name;
+}
+
 std::string described(const Meaning& meaning) {
   constexpr std::array shapes{"nothing", "a Boolean", "an integer", "",
                               "a clock", "a channel", "an array",   "a structure"};
@@ -137,8 +141,7 @@ Meaning Lowering::member(std::uint32_t process, std::string_view name, Span span
 }
 
 Meaning Lowering::named(const Syntax& syntax) {
-  const std::string_view name =
-      syntax.text.starts_with('"') ? syntax.text.substr(1, syntax.text.size() - 2) : syntax.text;
+  const std::string_view name = unquoted(syntax.text);
   const Meaning* found = scope_->find(name);
   if (found == nullptr && name == "deadlock") {
     if (use_ != Use::Query) throw InputError(syntax.span, "only a query can speak of `deadlock`");
@@ -153,6 +156,7 @@ Meaning Lowering::named(const Syntax& syntax) {
 }
 
 Meaning Lowering::instance(const Syntax& syntax, std::string_view family) {
+  family = unquoted(family);
   const auto& members = families.at(family);
   std::vector<std::int32_t> arguments;
   for (std::size_t index = 1; syntax.form == Form::Apply && index < syntax.operands.size(); ++index)
@@ -332,10 +336,9 @@ Meaning Lowering::quantifier(const Syntax& syntax) {
   if (std::int64_t{range.high} - range.low > UINT16_MAX)
     throw InputError(syntax[1].span, "this range has more than 65536 values");
   const auto copies = copied_for(range, syntax[1].span);
-  Scope scope{scope_};
-  const Inside inside(*this, scope);
+  Nest nest(scope_);
   for (std::int64_t value = range.low; value <= range.high; ++value) {
-    scope.names[syntax[0].text] = known(static_cast<std::int32_t>(value));
+    nest.set(syntax[0].text, known(static_cast<std::int32_t>(value)));
     all = terms_.make(code, all, body(), syntax.span);
   }
   return number_of(all);

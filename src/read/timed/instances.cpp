@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "model/timed/semantics.hpp"
-#include "read/nesting.hpp"
 #include "read/timed/grammars.hpp"
 #include "read/timed/term_parser.hpp"
 #include "read/timed/timed_reading.hpp"
@@ -16,42 +15,6 @@ using Kind = Declaration::Kind;
 using Use = Lowering::Use;
 
 constexpr std::size_t most_processes = 10'000;
-constexpr std::size_t most_edges = 1'000'000;
-constexpr std::size_t most_edges_in_all = 5'000'000;
-
-/// A branch point is no state: an edge into it and any one out of it are a single step.
-void join_branches(const Template& automaton, Span span, Terms& terms, std::vector<Edge>& edges) {
-  const auto branches = [&](std::int32_t location) { return automaton.picture.locations[location].branch_point; };
-  HashMap<std::int32_t, std::vector<std::size_t>> ways_out;
-  for (std::size_t index = 0; index < edges.size(); ++index) {
-    if (branches(edges[index].from)) ways_out[edges[index].from].push_back(index);
-  }
-  for (std::size_t index = 0; index < edges.size(); ++index) {
-    if (branches(edges[index].from) || !branches(edges[index].to)) continue;
-    const Edge entering = edges[index];
-    for (const std::size_t other : ways_out[entering.to]) {
-      const Edge leaving = edges[other];
-      const bool syncs = leaving.role != Edge::Role::Internal;
-      if ((syncs && entering.role != Edge::Role::Internal) ||
-          ((syncs || leaving.guard != one) && entering.update != zero))
-        throw InputError(
-            span,
-            automaton.place_of_edge(leaving.written) +
-                ": a branch can have a guard or a channel only if the edge before it has no channel and no update");
-      if (entering.branches.size() >= std::min<std::size_t>(ways_out.size(), deepest_structure) ||
-          edges.size() > most_edges)
-        throw InputError(span,
-                         automaton.place_of_edge(leaving.written) + ": branch points form a cycle, or too many paths");
-      Edge& joined = edges.emplace_back(entering);
-      if (syncs) std::tie(joined.role, joined.channel) = std::tie(leaving.role, leaving.channel);
-      joined.guard = terms.make(Code::And, entering.guard, leaving.guard);
-      joined.to = leaving.to;
-      joined.update = terms.make(Code::Sequence, entering.update, leaving.update);
-      joined.branches.push_back(leaving.written);
-    }
-  }
-  std::erase_if(edges, [&](const Edge& edge) { return branches(edge.from) || branches(edge.to); });
-}
 
 }  // namespace
 
@@ -79,43 +42,6 @@ void TimedReading::require_start(Budget& budget) const {
       throw InputError(location.span, fmt::format("the model cannot start: the invariant of {}.{} fails at time 0",
                                                   process.name, location.name));
   }
-}
-
-void TimedReading::add_edges(const Template& automaton, std::uint32_t written, std::size_t chosen, Edge edge,
-                             Process& process) {
-  lowering.budget().spend(16);
-  const Template::Edge& labels = automaton.edges[written];
-  if (chosen < labels.selects.size()) {
-    const auto& [name, range] = labels.selects[chosen];
-    require_shallow(chosen + 1, range->span, deepest_structure);
-    const Shape& values = *lowering.range_of(*range);
-    Scope scope{&lowering.scope()};
-    const Lowering::Inside inside(lowering, scope);
-    const std::string earlier = edge.selected + (chosen > 0 ? ", " : "");
-    const auto copies = lowering.copied_for(values, range->span);
-    for (std::int64_t value = values.low; value <= values.high; ++value) {
-      scope.names[name.text] = lowering.known(static_cast<std::int32_t>(value));
-      edge.selected = fmt::format("{}{} = {}", earlier, name.text, value);
-      add_edges(automaton, written, chosen + 1, edge, process);
-      if (process.edges.size() > most_edges)
-        throw InputError(range->span, fmt::format("a process can have at most {} edges", most_edges));
-    }
-    return;
-  }
-  edge.guard = lowering.condition(labels.guard, Use::Guard);
-  if (labels.channel != nullptr) {
-    const Meaning channel = lowering.meaning(*labels.channel, Use::Guard);
-    if (channel.kind != Meaning::Kind::Place || channel.shape->kind != Shape::Kind::Channel)
-      throw InputError(labels.channel->span, "expected a channel");
-    edge.role = labels.sends ? Edge::Role::Sends : Edge::Role::Receives;
-    edge.channel = channel.term;
-    const std::optional<Address> address = network->terms.known(edge.channel);
-    if ((address ? network->channel_at(*address) : channel.shape->channel).urgent &&
-        network->terms[edge.guard].is_timed)
-      throw InputError(labels.guard->span, "an edge on an urgent channel cannot have a guard on clocks");
-  }
-  edge.update = lowering.update(labels.update);
-  if (edge.guard != zero) process.edges.push_back(std::move(edge));
 }
 
 void TimedReading::instantiate(const Declaration& declaration, const std::vector<Argument>& arguments,
@@ -152,16 +78,7 @@ void TimedReading::instantiate(const Declaration& declaration, const std::vector
     within([&] { return automaton.place_of_location(number); },
            [&] { add_invariant(automaton.invariants[number], process.locations.back()); });
   }
-  for (std::uint32_t written = 0; written < picture.edges.size(); ++written) {
-    const Edge edge{.from = static_cast<std::int32_t>(picture.edges[written].from),
-                    .to = static_cast<std::int32_t>(picture.edges[written].to),
-                    .written = written};
-    within([&] { return automaton.place_of_edge(written); }, [&] { add_edges(automaton, written, 0, edge, process); });
-  }
-  join_branches(automaton, declaration.name.span, network->terms, process.edges);
-  edges_ += process.edges.size();
-  if (edges_ > most_edges_in_all)
-    throw InputError(declaration.name.span, fmt::format("a model can have at most {} edges", most_edges_in_all));
+  add_edges(declaration, process);
 }
 
 void TimedReading::add_process(Process process, std::string_view family, std::vector<std::int32_t> arguments) {
@@ -175,12 +92,10 @@ void TimedReading::add_process(Process process, std::string_view family, std::ve
 }
 
 /// Parameters that are still free give a process for each of their values.
-void TimedReading::start_family(const Syntax& name, int priority) {
+std::vector<std::vector<std::int32_t>> TimedReading::members_of(const Syntax& name) {
   const Meaning& named = lowering.globals.at(name.text, name.span);
   if (named.kind != Meaning::Kind::Template || name.form != Form::Name)
     throw InputError(name.span, "expected a template or an instance of one");
-  if (!lowering.visible.names.try_emplace(name.text, Meaning{Meaning::Kind::Family}).second)
-    throw InputError(name.span, fmt::format("`{}` is on the system line twice", name.text));
   std::vector<std::vector<std::int32_t>> tuples(1);
   for (const Declaration& parameter : named.declaration->parameters) {
     const Shape& range = *lowering.shape_of(parameter);
@@ -196,13 +111,19 @@ void TimedReading::start_family(const Syntax& name, int priority) {
         tuples.emplace_back(tuple).push_back(static_cast<std::int32_t>(value));
     }
   }
-  for (const std::vector<std::int32_t>& tuple : tuples) {
+  return tuples;
+}
+
+void TimedReading::start_family(const Syntax& name, int priority) {
+  if (!lowering.visible.names.try_emplace(name.text, Meaning{Meaning::Kind::Family}).second)
+    throw InputError(name.span, fmt::format("`{}` is on the system line twice", name.text));
+  for (const std::vector<std::int32_t>& tuple : members_of(name)) {
     Process process{
         .name = tuple.empty() ? std::string(name.text) : fmt::format("{}({})", name.text, fmt::join(tuple, ",")),
         .priority = priority};
     std::vector<Argument> arguments;
     for (const std::int32_t value : tuple) arguments.push_back({lowering.known(value), name.span});
-    instantiate(*named.declaration, arguments, process);
+    instantiate(*lowering.globals.at(name.text, name.span).declaration, arguments, process);
     add_process(std::move(process), name.text, tuple);
   }
 }
@@ -244,6 +165,7 @@ void TimedReading::build(Span end, const Definitions& definitions) {
     } else if (each.kind == Kind::System) {
       if (!network->processes.empty()) throw InputError(each.name.span, "this is a second system line");
       network->has_priorities |= each.levels.size() > 1;
+      foresee_edges(each);
       for (int priority = 0; const std::vector<const Syntax*>& level : each.levels) {
         for (const Syntax* name : level) start_family(*name, priority);
         ++priority;

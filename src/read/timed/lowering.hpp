@@ -84,6 +84,10 @@ class Lowering {
   TermId truth(const Meaning& meaning, Span span);
 
   const Shape* shape_of(const TypeSyntax& type);
+  Shape structure_of(const TypeSyntax& type);
+  const Shape* with_dimensions(const Shape* shape, const Declaration& declaration);
+  /// `name` is lengthened for each part, and left as it was.
+  void add_cells(const Shape& shape, std::string& name, Cell::Kind kind, Span span);
   TermId initialise(const Meaning& place, const Syntax* value, Span span);
   /// Carries out an assignment now, to give a first value.
   void fix(const Meaning& place, TermId assignment, Span span);
@@ -115,6 +119,7 @@ class Lowering {
   Function* function_ = nullptr;
   int loops_ = 0;
   std::int64_t copies_ = 1;
+  std::int64_t name_bytes_ = 0;
   /// Above zero in an operand that is never evaluated.
   int dead_ = 0;
 };

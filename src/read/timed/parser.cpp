@@ -20,7 +20,7 @@ bool Parser::at_type() const {
 }
 
 TypeSyntax Parser::type() {
-  const auto level = deeper(structure_depth_, tokens().peek().span, deepest_structure);
+  const auto level = deeper(structure_depth_, tokens().peek().span);
   TypeSyntax made;
   for (bool more = true; more;) {
     more = false;
@@ -41,7 +41,9 @@ TypeSyntax Parser::type() {
   if (is_any(made.name.text, {"int", "scalar"}) && tokens().peek_second().text == "[") {
     made.range = range();
   } else if (tokens().accept("struct")) {
-    for (tokens().expect("{"); !tokens().accept("}");) named_things(Kind::Variable, made.fields);
+    std::vector<Declaration>& fields = statements_.emplace_back().declarations;
+    for (tokens().expect("{"); !tokens().accept("}");) named_things(Kind::Variable, fields);
+    made.fields = &fields;
   } else if (is_any(made.name.text, {"int", "bool", "clock", "chan", "void"})) {
     tokens().take();
   } else {
@@ -61,7 +63,7 @@ Declaration Parser::declarator(Declaration made) {
 
 const Syntax* Parser::initialiser() {
   const Span start = tokens().peek().span;
-  const auto level = deeper(structure_depth_, start, deepest_structure);
+  const auto level = deeper(structure_depth_, start);
   if (!tokens().accept("{")) return expression();
   std::vector<const Syntax*> parts{initialiser()};
   while (tokens().accept(",") && !tokens().at("}")) parts.push_back(initialiser());
@@ -132,7 +134,8 @@ Span Parser::skip_braces() {
     depth += tokens().at("{") ? 1 : tokens().at("}") ? -1 : 0;
     if (depth == 0) break;
   }
-  const Span inside = first.to(tokens().previous());
+  const Span inside =
+      tokens().previous() == open ? Span{first.source, first.begin, first.begin} : first.to(tokens().previous());
   tokens().take();
   return inside;
 }

@@ -7,17 +7,22 @@
 #include "base/spelling.hpp"
 
 namespace quia::timed {
+namespace {
+
+/// Returns whether the name is new to the innermost nest.
+bool hide(Scope& scope, std::string_view name) {
+  const auto old = scope.names.find(name);
+  return scope.hidden->try_emplace(name, old != scope.names.end() ? std::optional(old->second) : std::nullopt).second;
+}
+
+}  // namespace
 
 bool Shape::matches(const Shape& other) const {
+  if (this == &other) return true;
   if (kind != other.kind || size != other.size) return is_number() && other.is_number();
   if (kind == Kind::Array) return element->matches(*other.element);
   return std::ranges::equal(fields, other.fields,
                             [](const Field& a, const Field& b) { return a.shape->matches(*b.shape); });
-}
-
-bool Shape::has(Kind wanted) const {
-  return kind == wanted || (element != nullptr && element->has(wanted)) ||
-         std::ranges::any_of(fields, [&](const Field& field) { return field.shape->has(wanted); });
 }
 
 const Meaning* Scope::find(std::string_view name) const {
@@ -36,8 +41,24 @@ const Meaning& Scope::at(std::string_view name, Span span) const {
 }
 
 void Scope::define(const Token& name, const Meaning& meaning) {
-  if (!names.try_emplace(name.text, meaning).second)
+  if (hidden != nullptr ? !hide(*this, name.text) : names.contains(name.text))
     throw InputError(name.span, fmt::format("`{}` is declared twice", name.text));
+  names[name.text] = meaning;
+}
+
+Nest::~Nest() {
+  for (const auto& [name, old] : hidden_) {
+    if (old) {
+      scope_.names.find(name)->second = *old;
+    } else {
+      scope_.names.erase(name);
+    }
+  }
+}
+
+void Nest::set(std::string_view name, const Meaning& meaning) {
+  hide(scope_, name);
+  scope_.names[name] = meaning;
 }
 
 }  // namespace quia::timed

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "base/scoped.hpp"
 #include "model/timed/network.hpp"
 #include "read/timed/document.hpp"
 
@@ -30,11 +31,17 @@ struct Shape {
   std::vector<Field> fields;
   std::int32_t size = 1;
   std::uint32_t depth = 0;
+  /// A bit for each kind among its parts, at any depth.
+  std::uint32_t kinds_inside = 0;
+  /// The least that the `.field` and `[index]` in the names of all its cells add up to.
+  std::int64_t suffix_bytes = 0;
 
   [[nodiscard]] bool is_number() const { return kind == Kind::Boolean || kind == Kind::Integer; }
   /// Whether the two have the same cells, but for their ranges.
   [[nodiscard]] bool matches(const Shape& other) const;
-  [[nodiscard]] bool has(Kind wanted) const;
+  [[nodiscard]] bool has(Kind wanted) const {
+    return kind == wanted || (kinds_inside >> static_cast<unsigned>(wanted) & 1U) != 0;
+  }
 };
 
 struct Function;
@@ -90,15 +97,44 @@ struct Function {
 };
 
 struct Scope {
+  /// What the names of a Nest meant in its scope before it, if anything.
+  using Hidden = HashMap<std::string_view, std::optional<Meaning>>;
+
   const Scope* outer = nullptr;
   /// What the names of its cells start with.
   std::string prefix;
   HashMap<std::string_view, Meaning> names;
+  /// That of the innermost Nest, if the scope belongs to one.
+  Hidden* hidden = nullptr;
 
   [[nodiscard]] const Meaning* find(std::string_view name) const;
   /// These throw InputError.
   [[nodiscard]] const Meaning& at(std::string_view name, Span span) const;
   void define(const Token& name, const Meaning& meaning);
+};
+
+/// What is defined in the current scope while one lives, goes with it. Those within each other share a scope, or a name
+/// would cost as much as it lies deep.
+class Nest {
+ public:
+  explicit Nest(Scope*& current)
+      : own_{current},
+        scope_(current->hidden != nullptr ? *current : own_),
+        current_(current, &scope_),
+        innermost_(scope_.hidden, &hidden_) {}
+  Nest(const Nest&) = delete;
+  Nest& operator=(const Nest&) = delete;
+  ~Nest();
+
+  /// Defines a name, or gives it its next value.
+  void set(std::string_view name, const Meaning& meaning);
+
+ private:
+  Scope own_;
+  Scope& scope_;
+  Scope::Hidden hidden_;
+  Scoped<Scope*> current_;
+  Scoped<Scope::Hidden*> innermost_;
 };
 
 }  // namespace quia::timed

@@ -10,9 +10,8 @@ namespace {
 
 bool is_floating_function(std::string_view name) {
   constexpr std::string_view names =
-      " fabs exp exp2 expm1 ln log log10 log2 log1p sqrt cbrt sin cos tan asin acos atan sinh cosh tanh asinh acosh "
-      "atanh"
-      " erf erfc tgamma lgamma ceil floor trunc round fint fmod fmax fmin fdim pow hypot atan2 fma random ";
+      " fabs exp exp2 expm1 ln log log10 log2 log1p sqrt cbrt sin cos tan asin acos atan sinh cosh tanh asinh acosh"
+      " atanh erf erfc tgamma lgamma ceil floor trunc round fint fmod fmax fmin fdim pow hypot atan2 fma random ";
   return name.starts_with("random_") || names.find(fmt::format(" {} ", name)) != std::string_view::npos;
 }
 
@@ -129,11 +128,10 @@ Meaning Lowering::call(const Syntax& syntax) {
 }
 
 TermId Lowering::for_each(const Syntax& name, const Shape& range, TermId goes_on, const std::function<TermId()>& body) {
-  Scope scope{scope_};
-  const Inside inside(*this, scope);
+  Nest nest(scope_);
   Meaning counter = temporary(range, name.text, name.span);
   counter.read_only = true;
-  scope.names[name.text] = counter;
+  nest.set(name.text, counter);
   const TermId value = number(counter, name.span);
   const TermId advance = then(terms_.make(Code::Assign, counter.term, terms_.make(Code::Add, value, one)), one);
   const TermId more = terms_.make(Code::And, terms_.make(Code::Less, value, terms_.constant(range.high)), advance);
@@ -157,9 +155,8 @@ TermId Lowering::statement(const Statement& statement) {
     return body;
   };
   budget_.spend(4);
-  // Blocks that declare nothing are passed over, or a name would cost as much as it lies deep.
-  Scope scope{scope_->names.empty() ? scope_->outer : scope_};
-  const Inside inside(*this, statement.kind == Declare ? *scope_ : scope);
+  std::optional<Nest> nest;
+  if (statement.kind != Declare) nest.emplace(scope_);
   TermId all = zero;
   for (const Declaration& declaration : statement.declarations)
     all = then(all, declare(declaration, declaration.value));

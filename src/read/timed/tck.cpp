@@ -117,6 +117,7 @@ class TckReader {
     if (at_end_of_value()) return;
     const char* start = tokens_.rest().data();
     job();
+    if (tokens_.rest().data() == start) return;
     label.append(label.empty() ? "" : joint).append(start, tokens_.previous_text().end());
   }
 

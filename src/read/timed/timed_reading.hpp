@@ -52,9 +52,15 @@ class TimedReading : public Reading {
   const Formula* formula_of(const Syntax& syntax);
 
   void rank_channels(const Declaration& ranking);
+  std::vector<std::vector<std::int32_t>> members_of(const Syntax& name);
   void start_family(const Syntax& name, int priority);
   void instantiate(const Declaration& declaration, const std::vector<Argument>& arguments, Process& process);
-  void add_edges(const Template& automaton, std::uint32_t written, std::size_t chosen, Edge edge, Process& process);
+
+  // In edges.cpp.
+  /// Refuses too many edges before any is made, as far as their number can be told.
+  void foresee_edges(const Declaration& system_line);
+  void add_edges(const Declaration& declaration, Process& process);
+  void add_selected(const Template& automaton, std::uint32_t written, std::size_t chosen, Edge edge, Process& process);
 
   /// The instantiation that applies the process's template itself, if there is one.
   [[nodiscard]] const Declaration* instantiation_of(std::uint32_t process) const;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <bit>
 #include <pugixml.hpp>
 
 #include "base/spelling.hpp"
@@ -17,6 +18,18 @@ using pugi::xml_node;
 std::optional<TimedAutomaton::Point> point_of(xml_node node) {
   if (node.attribute("x").empty() || node.attribute("y").empty()) return std::nullopt;
   return TimedAutomaton::Point{node.attribute("x").as_int(), node.attribute("y").as_int()};
+}
+
+/// The length of the entity at the front, or zero if pugixml leaves that `&` as it stands.
+std::size_t entity_length(std::string_view text) {
+  for (const std::string_view name : {"&lt;", "&gt;", "&amp;", "&quot;", "&apos;"}) {
+    if (text.starts_with(name)) return name.size();
+  }
+  if (!text.starts_with("&#")) return 0;
+  const bool is_hex = text.starts_with("&#x");
+  const std::size_t first = is_hex ? 3 : 2;
+  const std::size_t end = text.find_first_not_of(is_hex ? "0123456789abcdefABCDEF" : "0123456789", first);
+  return end > first && end < text.size() && text[end] == ';' ? end + 1 : 0;
 }
 
 class XmlReader {
@@ -74,14 +87,12 @@ class XmlReader {
       std::ptrdiff_t raw = part.offset_debug();
       passage.pieces.push_back({text.size(), span_at(raw, 0), true});
       for (std::size_t at = 0; at < decoded.size() && part.type() == pugi::node_pcdata; ++at, ++raw) {
-        if (raw_[raw] != '&') continue;
-        const std::string_view entity = raw_.substr(raw, raw_.substr(raw, 12).find(';') + 1);
-        const bool is_known = entity.starts_with("&#") || entity == "&lt;" || entity == "&gt;" || entity == "&amp;" ||
-                              entity == "&quot;" || entity == "&apos;";
-        if (!is_known) continue;
-        passage.pieces.push_back({text.size() + at, span_at(raw, entity.size()), false});
-        while (at + 1 < decoded.size() && (decoded[at + 1] & 0xC0) == 0x80) ++at;
-        raw += std::ssize(entity) - 1;
+        const std::size_t length = raw_[raw] == '&' ? entity_length(raw_.substr(raw)) : 0;
+        if (length == 0) continue;
+        passage.pieces.push_back({text.size() + at, span_at(raw, length), false});
+        // The first byte of a character in UTF-8 tells how many follow.
+        at += std::clamp(std::countl_one(static_cast<unsigned char>(decoded[at])), 1, 4) - 1;
+        raw += static_cast<std::ptrdiff_t>(length) - 1;
         passage.pieces.push_back({text.size() + at + 1, span_at(raw + 1, 0), true});
       }
       text += decoded;

@@ -83,7 +83,8 @@ Declaration Parser::process() {
   Template& automaton = *made.automaton;
   automaton.picture.name = made.name.text;
   if (tokens().accept("(")) {
-    if (!tokens().at(")")) automaton.picture.parameters = text_of([&] { made.parameters = parameters(); });
+    if (!tokens().at(")") && !tokens().at_end())
+      automaton.picture.parameters = text_of([&] { made.parameters = parameters(); });
     tokens().expect(")");
   }
   for (tokens().expect("{"); !tokens().at("state");) {
