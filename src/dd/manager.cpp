@@ -10,6 +10,8 @@ namespace quia::dd {
 namespace {
 
 constexpr Budget::Work sifting_credit = 300'000;
+/// From this size on, a table of counts asks for room before it doubles.
+constexpr std::size_t many_counts = 1 << 14;
 /// Sifting sees sizes alone. Exploring by saturation passes through sets far less regular than its result, and a small
 /// gain on one of them does not make up for events that become less local. Backwards, holding back did not pay.
 constexpr double gain_worth_locality = 0.125;
@@ -92,6 +94,8 @@ void Manager::maintain(double least_gain) {
   const Budget::Work price = last_sifting_work_ + 20 * store_.used();
   const bool overdue = store_.work() - work_at_reorder_ > 16 * price + sifting_work_;
   if (store_.used() >= reorder_at_ || overdue) reorder(least_gain);
+  // With no room to grow, each operation would start with a collection.
+  if (store_.is_crowded()) store_.require_room_to_grow();
 }
 
 void Manager::reorder(double least_gain) {
@@ -99,12 +103,13 @@ void Manager::reorder(double least_gain) {
   // Sifting gets about as much time as the operations have had, so it cannot swamp a check that the order does not
   // matter to.
   const Budget::Work earned = store_.work() * 3 / 2 + sifting_credit;
-  if (order_.empty() || earned < sifting_work_ + 4 * store_.used() || !budget().has_room(store_.used() * sizeof(Node)))
-    return;
+  if (order_.empty() || earned < sifting_work_ + 4 * store_.used()) return;
   std::vector<Block> blocks;
   for (std::uint32_t place = 0; place < order_.size(); place += block_length_[order_[place]]) {
     blocks.push_back({2 * place, 2 * block_length_[order_[place]]});
   }
+  // It lists the nodes, and has a bit for each pair of blocks.
+  if (!budget().has_room(store_.used() * sizeof(Node) + blocks.size() * blocks.size() / 8)) return;
   last_sifting_work_ = 0;
   blocks = sift(store_, std::move(blocks), earned - sifting_work_, least_gain, last_sifting_work_);
   sifting_work_ += last_sifting_work_;
@@ -240,6 +245,8 @@ Integer Manager::count(const Bdd& f, std::span<const Variable> variables) const 
     if (found == known.end()) {
       budget().spend(1);
       Integer sum = over(node.low, own - 1) + over(node.high, own - 1);
+      if (known.size() >= many_counts && known.size() == known.max_load())
+        budget().require_room(2 * known.bucket_count() * sizeof(*found));
       found = known.emplace(edge, std::move(sum)).first;
     }
     return found->second << (width - own);

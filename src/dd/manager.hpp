@@ -140,8 +140,6 @@ class Manager {
   /// Sifts now. Operations do so by themselves when diagrams grow. The order stays as it is unless this share of the
   /// nodes is saved.
   void reorder(double least_gain = 0);
-  void collect_garbage() { store_.collect(); }
-  [[nodiscard]] std::size_t live_nodes() const { return store_.used(); }
   [[nodiscard]] Budget& budget() const { return store_.budget(); }
 
  private:

@@ -24,8 +24,8 @@ class Sifter {
     for (std::uint32_t index = 1; index < store_.end(); ++index) {
       if (node(index).level != free_level) layers_[node(index).level].push_back(index);
     }
-    count_parents(1);
     find_interactions();
+    count_parents(1);
   }
 
   void run(Budget::Work allowance) {
@@ -90,6 +90,7 @@ class Sifter {
         if (work_ > 8 * store_.used()) return std::ranges::fill(interacts_, ~std::uint64_t{0}), void();
         std::vector<std::uint64_t> support(words_);
         for (pending = {root}; !pending.empty(); ++work_) {
+          if (work_ % work_between_looks == 0) store_.budget().require_time();
           const Node& each = node(pending.back());
           pending.pop_back();
           support[block_of_[each.level] / 64] |= std::uint64_t{1} << block_of_[each.level] % 64;
@@ -150,6 +151,7 @@ class Sifter {
     const Block lower = blocks_[order_[place + 1]];
     ++work_;
     if (interact(order_[place], order_[place + 1])) {
+      if (store_.used() > large_store) store_.budget().require_time();
       for (Level x = upper.first + upper.length; x-- > upper.first;) {
         for (Level y = lower.first; y < lower.first + lower.length; ++y) swap_levels(x, y);
       }
@@ -225,6 +227,7 @@ class Sifter {
 
   static constexpr std::size_t growth_divisor = 10;
   static constexpr std::size_t large_store = 100'000;
+  static constexpr Budget::Work work_between_looks = 1 << 14;
 
   Store& store_;
   std::vector<Block> blocks_;
@@ -244,8 +247,11 @@ std::vector<Block> sift(Store& store, std::vector<Block> blocks, Budget::Work al
                         Budget::Work& work) {
   const auto before = static_cast<double>(store.used());
   Sifter sifter(store, std::move(blocks));
-  sifter.run(allowance);
-  if (static_cast<double>(store.used()) > (1 - least_gain) * before) sifter.restore_order();
+  try {
+    sifter.run(allowance);
+    if (static_cast<double>(store.used()) > (1 - least_gain) * before) sifter.restore_order();
+  } catch (const LimitReached&) {  // NOLINT(bugprone-empty-catch): any order is right, and the caller will stop too
+  }
   return sifter.finish(work);
 }
 

@@ -98,17 +98,19 @@ class Store {
     --used_;
   }
 
-  /// Frees the nodes that no handle leads to.
+  /// Frees the nodes that no handle leads to. If time runs out it throws, and frees none.
   void collect();
-  /// Rebuilds the tables after nodes were changed in place.
+  /// Empties the tables after nodes were changed in place. It does not throw.
   void rehash();
+  /// Throws LimitReached unless the memory would let the tables double.
+  void require_room_to_grow() const;
   /// Makes operations throw Overgrown when this many nodes are in use.
   void allow_up_to(std::size_t nodes);
 
   /// Nodes in use, garbage included.
   [[nodiscard]] std::size_t used() const { return used_; }
   /// How many fit before the tables must grow. Large ones are filled further, to put off doubling them.
-  [[nodiscard]] std::size_t capacity() const { return (std::size_t{slot_mask_} + 1) / 8 * (is_large() ? 7 : 5); }
+  [[nodiscard]] std::size_t capacity() const { return slot_count() / 8 * (is_large() ? 7 : 5); }
   [[nodiscard]] bool is_crowded() const { return used_ > capacity() / 4 * 3; }
   /// Whether memory has begun to matter more than the last bit of speed.
   [[nodiscard]] bool is_large() const { return slot_mask_ >= (1U << 21) - 1; }
@@ -128,7 +130,10 @@ class Store {
   static constexpr std::size_t slots_per_entry = 2;
 
   Edge make_after_growing(Level level, Edge low, Edge high);
+  [[nodiscard]] std::size_t slot_count() const { return std::size_t{slot_mask_} + 1; }
+  [[nodiscard]] bool may_grow(std::size_t bytes_per_slot) const;
   void grow_tables();
+  void clear_slots();
   void fill_slots();
 
   Budget& budget_;
@@ -145,7 +150,9 @@ class Store {
   std::uint32_t free_ = 0;
   std::size_t used_ = 1;
   std::size_t allowed_ = SIZE_MAX;
-  std::size_t stop_at_ = 0;  // the lesser of capacity and allowance
+  /// The lesser of capacity and allowance. It is zero while some nodes are not in their slots: the next make() that
+  /// misses puts them there, and that can be interrupted.
+  std::size_t stop_at_ = 0;
   Budget::Work work_ = 0;
 };
 

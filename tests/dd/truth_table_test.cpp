@@ -152,6 +152,27 @@ TEST_F(TruthTables, CountsAndSolutions) {
   }
 }
 
+TEST(Store, StaysCanonicalIfStoppedWhileItsTableIsRebuilt) {
+  constexpr dd::Variable width = 16;
+  std::atomic<bool> cancel = false;
+  Budget budget(0, 0, &cancel);
+  dd::Manager manager(budget);
+  manager.add_block(2 * width);
+  const auto equality = [&] {
+    Bdd equal = manager.constant(true);
+    for (dd::Variable bit = 0; bit < width; ++bit) equal -= manager.literal({bit}) ^ manager.literal({bit + width});
+    return equal;
+  };
+  const Bdd before = equality();
+  ASSERT_GT(manager.size(before), 2U << width);
+  const dd::Variable top = manager.add_on_top(1);
+  cancel = true;
+  EXPECT_THROW(manager.literal({top}), LimitReached);
+  EXPECT_THROW(manager.reorder(), LimitReached);
+  cancel = false;
+  EXPECT_EQ(equality(), before);
+}
+
 TEST(Sifting, FindsTheInterleavedOrderOfAnEquality) {
   constexpr dd::Variable width = 9;
   Budget budget;
