@@ -27,21 +27,22 @@ Checker::Checker(Encoding& encoding, Stepper& stepper, const Machine& machine, c
     : encoding_(encoding),
       stepper_(stepper),
       budget_(encoding.budget()),
-      machine_(machine),
       diagrams_(encoding, order, roots),
       space_(diagrams_, machine),
       wave_(space_, fixpoint::Direction::Forward, space_.initial(), space_.universe()),
       reached_(space_.initial()),
       ctl_(space_) {}
 
-std::unique_ptr<Checker> Checker::make(Encoding& encoding, Stepper& stepper, const Machine& machine,
+std::unique_ptr<Checker> Checker::make(Encoding& encoding, Stepper& stepper, Machine machine,
                                        const std::vector<Lit>& roots) {
   const std::vector<VariableOrder> orders = structural_orders(encoding, machine, roots);
   std::unique_ptr<Checker> checker;
   for (Budget::Work allowance = 4 * first_allowance + 20 * encoding.circuit().size();; allowance *= 4) {
     for (const VariableOrder& order : orders) {
       const auto build = [&] { checker = std::make_unique<Checker>(encoding, stepper, machine, roots, order); };
-      if (encoding.budget().attempt(orders.size() == 1 ? Budget::unlimited : allowance, build)) return checker;
+      if (!encoding.budget().attempt(orders.size() == 1 ? Budget::unlimited : allowance, build)) continue;
+      checker->machine_ = std::move(machine);
+      return checker;
     }
   }
 }

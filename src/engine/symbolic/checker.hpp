@@ -18,7 +18,7 @@ class Checker {
           const VariableOrder& order);
   /// Tries the structural orders in turn, with allowances that double: under a bad one, the relation may never be
   /// built.
-  static std::unique_ptr<Checker> make(Encoding& encoding, Stepper& stepper, const Machine& machine,
+  static std::unique_ptr<Checker> make(Encoding& encoding, Stepper& stepper, Machine machine,
                                        const std::vector<Lit>& roots);
 
   Answer check(const Property& property, bool wants_witness);
@@ -50,7 +50,7 @@ class Checker {
   Encoding& encoding_;
   Stepper& stepper_;
   Budget& budget_;
-  Machine machine_;
+  Machine machine_;  // for steering; make() sets it once the relation is built
   Diagrams diagrams_;
   Space space_;
   fixpoint::Wave<Space> wave_;  // forward from the initial states
