@@ -3,7 +3,7 @@
 namespace quia {
 
 Choices::Choices(const Circuit& circuit, Lit condition, std::vector<Lit> outputs, std::vector<Lit> leaves,
-                 std::size_t needed)
+                 std::size_t needed, const Budget& budget)
     : condition_(condition), outputs_(std::move(outputs)), leaves_(std::move(leaves)), needed_(needed) {
   const auto gates_under = [&](std::span<const Lit> roots) {
     std::vector<Lit> gates = circuit.cone(roots);
@@ -15,6 +15,7 @@ Choices::Choices(const Circuit& circuit, Lit condition, std::vector<Lit> outputs
   outputs_.push_back(condition);
   const std::vector<Lit> all = gates_under(outputs_);
   for (const Lit leaf : leaves_) {
+    budget.require_time();
     HashSet<std::uint32_t> affected{leaf.gate()};
     std::ranges::copy_if(all, std::back_inserter(dependents_.emplace_back()), [&](Lit lit) {
       const auto is_affected = [&](Lit operand) { return affected.contains(operand.gate()); };

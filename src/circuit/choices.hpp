@@ -41,7 +41,8 @@ class Ternary {
 class Choices {
  public:
   /// The first `needed` leaves are always chosen; the rest only until the condition and the outputs are known.
-  Choices(const Circuit& circuit, Lit condition, std::vector<Lit> outputs, std::vector<Lit> leaves, std::size_t needed);
+  Choices(const Circuit& circuit, Lit condition, std::vector<Lit> outputs, std::vector<Lit> leaves, std::size_t needed,
+          const Budget& budget);
 
   /// All other leaves have been set.
   void for_each(Ternary& values, Budget& budget, const std::function<void()>& visit) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hash_map.hpp"
+#include "base/room.hpp"
 #include "dd/operations.hpp"
 #include "dd/sifting.hpp"
 
@@ -10,8 +11,6 @@ namespace quia::dd {
 namespace {
 
 constexpr Budget::Work sifting_credit = 300'000;
-/// From this size on, a table of counts asks for room before it doubles.
-constexpr std::size_t many_counts = 1 << 14;
 /// Sifting sees sizes alone. Exploring by saturation passes through sets far less regular than its result, and a small
 /// gain on one of them does not make up for events that become less local. Backwards, holding back did not pay.
 constexpr double gain_worth_locality = 0.125;
@@ -245,8 +244,7 @@ Integer Manager::count(const Bdd& f, std::span<const Variable> variables) const 
     if (found == known.end()) {
       budget().spend(1);
       Integer sum = over(node.low, own - 1) + over(node.high, own - 1);
-      if (known.size() >= many_counts && known.size() == known.max_load())
-        budget().require_room(2 * known.bucket_count() * sizeof(*found));
+      ask_room_to_add(known, budget());
       found = known.emplace(edge, std::move(sum)).first;
     }
     return found->second << (width - own);

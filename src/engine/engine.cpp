@@ -84,6 +84,7 @@ std::vector<std::size_t> Engine::plan(const std::vector<const Property*>& proper
   group_of_.clear();
   std::vector<std::size_t> founders;
   for (const std::size_t index : order) {
+    budget_.require_time();
     std::size_t group = 0;
     for (; group < groups_.size(); ++group) {
       const std::size_t joint = size_of(united(groups_[group].cone, own[index].cone));

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <chrono>
+
 #include "support/support.hpp"
 
 namespace quia::test {
@@ -94,6 +96,17 @@ TEST(TimedCorners, ManyClocksDoNotDefeatTheTestForDeadlock) {
       "process P(const int[1, 14] i) { clock x; state a {x <= 10 * i}, b {x <= 200}; init a;"
       "trans a -> b { guard x >= 10 * i; }, b -> a { guard x >= 200; assign x = 0; }; } system P;";
   EXPECT_EQ(answers("m.xta", text, {"P(1).b --> P(1).a", "A[] not deadlock"}), "TT");
+}
+
+TEST(TimedCorners, TheTimeLimitStopsLongFunctions) {
+  // The one state's successors take minutes.
+  Model model = Model::from_text(
+      "m.xta", one_edge("int n; int busy() { int32_t i, k; for (i = 0; i < 20000000; i++) k = (k + i) % 7; return k; }",
+                        "select j : int[0,199]; assign n = j + busy();"));
+  model.set_limits({.seconds = 0.2});
+  const auto start = std::chrono::steady_clock::now();
+  EXPECT_THAT(model.check({.texts = {"A[] n >= 0"}}).properties.at(0).reason, HasSubstr("time limit"));
+  EXPECT_LT(std::chrono::steady_clock::now() - start, std::chrono::seconds(10));
 }
 
 TEST(TimedCorners, AnOldBooleanIsItsOldValue) {

@@ -1,5 +1,7 @@
 #include "engine/explicit/game.hpp"
 
+#include "engine/room.hpp"
+
 namespace quia::enumerated {
 
 template <class Visit>
@@ -39,6 +41,7 @@ void Game::spread(Positions& decided, const IsOpen& is_open, const Settle& settl
       moves_[from.node][from.state] = move;
       winners_[from.node][from.state] = winner;
       settle(from);
+      ask_room_to_add(decided, listing_.budget);
       decided.push_back(from);
     });
   }
@@ -64,14 +67,19 @@ Game::Game(const Listing& listing, const Modal& modal, Id root, const fixpoint::
     decided.clear();
     for (const Id node : block) {
       for (StateId state = 0; state < graph_.size(); ++state) {
-        if (is_open({node, state})) decided.push_back({node, state});
+        if (!is_open({node, state})) continue;
+        ask_room_to_add(decided, listing_.budget);
+        decided.push_back({node, state});
       }
+      listing_.budget.spend(graph_.size() / 4);
     }
     if (decided.empty()) continue;
     const auto has = [&](Modal::Kind kind) {
       return std::ranges::any_of(block, [&](Id node) { return modal[node].kind == kind; });
     };
     if (has(Modal::Kind::Least) && has(Modal::Kind::Greatest)) {
+      ask_room(block.size() * graph_.size() * sizeof(std::uint32_t) + decided.size() * sizeof(Position),
+               listing_.budget);
       for (const Id node : block) depths_[node].resize(graph_.size());
       solve(decided, 1);
       for (const Id node : block) depths_[node] = {};
@@ -91,6 +99,7 @@ void Game::seed(Id node, const fixpoint::Where<BitSet>& where, bool assumed, Pos
   const Modal::Node& own = modal_[node];
   for (const Id operand : own.operands) parents_[operand].push_back(node);
   if (own.is_step()) labels_[node] = listing_.labels_of(own.events);
+  ask_room(graph_.size() * (sizeof(Player) + sizeof(std::uint32_t)), listing_.budget);
   winners_[node].resize(graph_.size());
   if (own.state == nullptr) moves_[node].resize(graph_.size());
   const BitSet given = own.state != nullptr ? where(*own.state) : BitSet{};
@@ -103,6 +112,7 @@ void Game::seed(Id node, const fixpoint::Where<BitSet>& where, bool assumed, Pos
     if (own.state == nullptr && moves_[node][state] > 0) continue;
     const bool holds = is_assumed ? assumed : own.state != nullptr ? given.has(state) : own.is_universal();
     winners_[node][state] = holds ? Player::Prover : Player::Refuter;
+    ask_room_to_add(decided, listing_.budget);
     decided.push_back({node, state});
   }
 }
@@ -154,6 +164,8 @@ void Game::solve(Positions region, std::uint32_t depth) {
     }
     const Player player =
         modal_[outermost.front().node].kind == Modal::Kind::Greatest ? Player::Prover : Player::Refuter;
+    // One copy is made here, and one by the call below.
+    ask_room(2 * region.size() * sizeof(Position), listing_.budget);
     Positions rest = region;
     attract(std::move(outermost), player, rest, depth);
     solve(rest, depth + 1);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/room.hpp"
 #include "model/evaluator.hpp"
 
 namespace quia::enumerated {
@@ -69,7 +70,11 @@ class GraphListing : public Listing {
   [[nodiscard]] StateId own(StateId state) const { return origins_.empty() ? state : origins_[state]; }
 
   StateId number(StateId state) {
-    if (state >= numbers_.size()) numbers_.resize(std::size_t{state} * 2 + 1, no_state);
+    if (state >= numbers_.size()) {
+      const std::size_t count = std::size_t{state} * 2 + 1;
+      ask_room(count * sizeof(StateId), budget);
+      numbers_.resize(count, no_state);
+    }
     if (numbers_[state] == no_state) {
       numbers_[state] = static_cast<StateId>(origins_.size());
       origins_.push_back(state);
@@ -83,7 +88,10 @@ class GraphListing : public Listing {
     for (; found.size() < origins_.size() && origins_.size() <= scope.most_states; found.end_state()) {
       budget.spend(8);
       for (const Arc arc : system.transitions->moves(origins_[found.size()])) {
-        if (scope.allows(arc.label)) found.add({arc.label, number(arc.state)});
+        budget.spend(1);
+        if (!scope.allows(arc.label)) continue;
+        ask_room_to_add(found, budget);
+        found.add({arc.label, number(arc.state)});
       }
     }
     if (found.size() < origins_.size()) first_open = found.size();

@@ -1,5 +1,7 @@
 #include "engine/explicit/product.hpp"
 
+#include "engine/room.hpp"
+
 namespace quia::enumerated {
 
 Product::Product(const Listing& listing, const Formula& ltl)
@@ -13,7 +15,9 @@ Product::Product(const Listing& listing, const Formula& ltl)
   }
   Sequences letters;
   std::vector<std::uint32_t> letter(words_for(truths_.size()));
+  classes_.reserve(listing.graph->size());
   for (StateId state = 0; state < listing.graph->size(); ++state) {
+    listing.budget.spend(1);
     for (std::size_t atom = 0; atom < truths_.size(); ++atom) set_bit(letter, atom, truths_[atom].has(state));
     classes_.push_back(letters.add(letter).first);
   }
@@ -54,19 +58,25 @@ void Product::explore(bool until_done) {
           if (fresh) steps_.push_back(place->first);
           return place->second;
         });
+        ask_room_to_add(graph_, listing_.budget);
+        ask_room_to_add(pairs_, listing_.budget);
         graph_.add({label, pairs_.add(std::array{each.target, arc.state}).first});
       }
     }
   }
   while (graph_.size() < pairs_.size()) graph_.end_state();
   if (until_done) return;
+  ask_room_for_components(graph_, listing_.budget);
   cycling_.emplace(graph_, automaton_.justice_count(),
                    [this](LabelId label, std::size_t condition) -> bool { return steps_[label].second[condition]; });
 }
 
 bool Product::can_accept(std::uint32_t memory, StateId state) {
   if (!cycling_) explore(false);
-  if (live_.bits.empty()) live_ = graph_.closure(cycling_->states(), false, listing_.budget);
+  if (live_.bits.empty()) {
+    ask_room_to_reverse(graph_, listing_.budget);
+    live_ = graph_.closure(cycling_->states(), false, listing_.budget);
+  }
   return live_.has(pairs_.find(std::array{memory, state}).value());
 }
 

@@ -1,12 +1,14 @@
 #include "engine/explicit/space.hpp"
 
 #include "engine/explicit/game.hpp"
+#include "engine/room.hpp"
 
 namespace quia::enumerated {
 
 Space::Space(const Listing& listing)
     : listing_(&listing), graph_(listing.graph.get()), allowed_(listing.system.events.size() + 1, true) {
   listing.require_whole();
+  ask_room_to_reverse(*graph_, budget());
   universe_ = graph_->closure(initial(), true, budget());
   stuck_ = universe_ & graph_->dead_ends();
 }
@@ -18,6 +20,7 @@ BitSet Space::satisfying(const Formula& modal, const fixpoint::Where<Set>& where
 std::vector<BitSet> Space::bit_sets() const {
   std::vector<Set> sets(std::bit_width(graph_->size()), none());
   universe_.for_each([&](StateId state) {
+    budget().spend(1);
     for (std::size_t bit = 0; bit < sets.size(); ++bit) sets[bit].bits[state] = (state >> bit & 1) != 0;
   });
   return sets;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "circuit/choices.hpp"
+#include "engine/room.hpp"
 #include "engine/sat/completion.hpp"
 
 namespace quia::enumerated {
@@ -102,15 +103,25 @@ class Unfolding::Explorer {
         outputs.insert(outputs.end(), choice.code.begin(), choice.code.end());
     }
     return {event, std::move(writes), std::move(choices), std::move(observed),
-            Choices(circuit_, condition, std::move(outputs), std::move(leaves), needed)};
+            Choices(circuit_, condition, std::move(outputs), std::move(leaves), needed, owner_.budget)};
+  }
+
+  StateId number_of_row() {
+    ask_room_to_add(owner_.states_, owner_.budget);
+    return owner_.states_.add(row_).first;
+  }
+
+  void add(Arc arc) {
+    ask_room_to_add(graph_, owner_.budget);
+    graph_.add(arc);
   }
 
   void add_initial(Lit condition, StateId most) {
     std::vector<Lit> leaves;
     for (const BitId id : owner_.bits_) leaves.push_back(bits_[id].now);
-    Choices(circuit_, condition, {}, leaves, leaves.size()).for_each(*values_, owner_.budget, [&] {
+    Choices(circuit_, condition, {}, leaves, leaves.size(), owner_.budget).for_each(*values_, owner_.budget, [&] {
       for (std::size_t place = 0; place < leaves.size(); ++place) set_bit(row_, place, (*values_)[leaves[place]] == 1);
-      owner_.initial.push_back(owner_.states_.add(row_).first);
+      owner_.initial.push_back(number_of_row());
       if (owner_.initial.size() > most) throw LimitReached("there are too many initial states to list");
     });
   }
@@ -124,10 +135,10 @@ class Unfolding::Explorer {
       row_ = before;
       for (const auto& [place, value] : mover->writes) set_bit(row_, place, (*values_)[value] == 1);
       owner_.budget.spend(16);
-      const StateId next = owner_.states_.add(row_).first;
+      const StateId next = number_of_row();
       if (!mover->choices.empty() || !mover->observed.empty()) return note_choices(*mover, next);
       if (mover->plain == no_state) mover->plain = label(*mover, {}, {});
-      graph_.add({mover->plain, next});
+      add({mover->plain, next});
     };
     for (Mover& each : movers_) {
       (mover = &each)->ways.for_each(*values_, owner_.budget, record);
@@ -178,7 +189,7 @@ class Unfolding::Explorer {
       for (auto& [outcome, codes] : outcomes_)
         codes[i] = varies && (needs_results || !mover.choices[i].is_result) ? codes[i] : -1;
     }
-    for (const auto& [outcome, codes] : outcomes_) graph_.add({label(mover, codes, outcome.second), outcome.first});
+    for (const auto& [outcome, codes] : outcomes_) add({label(mover, codes, outcome.second), outcome.first});
     outcomes_.clear();
   }
 

@@ -7,8 +7,7 @@
 namespace quia::enumerated {
 
 /// The listing of a system with variables, on the bits of a machine. A label names enough of a step's inputs and
-/// choices to tell where it leads, so the graph is deterministic unless
-/// a choice is wider than 62 bits.
+/// choices to tell where it leads, so the graph is deterministic unless a choice is wider than 62 bits.
 class Unfolding : public Listing {
  public:
   /// The machine holds each variable whole or not at all.

@@ -63,9 +63,10 @@ void Race::run(const Job& job, Relay::Seat& seat) {
     if (!seat.pause(budget.work())) throw Dismissed{};
     const std::size_t latest = board_.version();
     if (std::exchange(version, latest) != latest && board_.open_goals(true).empty()) throw Dismissed{};
-    // An engine that has grown gives way before the process meets its limit.
+    // An engine that has grown gives way before the process meets its limit, as it would if its tables doubled.
     const std::size_t part = budget.memory_limit() / 16;
-    if (seat.bytes() > part && std::exchange(surveyed, seat.bytes()) != seat.bytes()) budget.require_room(3 * part);
+    if (seat.bytes() > part && std::exchange(surveyed, seat.bytes()) != seat.bytes())
+      budget.require_room(std::max(3 * part, seat.bytes() / 4 * 3));
   };
   std::exception_ptr fault;
   try {

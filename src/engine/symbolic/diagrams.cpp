@@ -26,6 +26,7 @@ void Diagrams::add(const std::vector<BitId>& bits) {
 }
 
 std::vector<Bdd> Diagrams::build(const std::vector<Lit>& lits) {
+  manager_.budget().require_time();
   const Circuit& circuit = encoding_.circuit();
   std::vector<Lit> roots;
   std::ranges::copy_if(lits, std::back_inserter(roots), [&](Lit lit) { return !built_.contains(lit.gate()); });

@@ -28,6 +28,8 @@ Hypergraph hypergraph_of(const Encoding& encoding, const Machine& machine, const
   const auto add = [&](Lit lit) {
     if (seen.insert(lit).second) supports.push_back(circuit.support(lit));
     encoding.budget().spend(16);
+    // A cone can be far more work than is counted for it.
+    encoding.budget().require_time();
   };
   const std::vector<Lit> conditions = common_conditions(encoding, machine);
   const HashSet<Lit> common(conditions.begin(), conditions.end());
@@ -42,6 +44,7 @@ Hypergraph hypergraph_of(const Encoding& encoding, const Machine& machine, const
       }
     }
     supports.push_back(std::move(own));
+    encoding.budget().require_time();
   }
   std::ranges::for_each(roots, add);
 
@@ -107,11 +110,12 @@ double total_span(const Hypergraph& graph, const Order& order) {
 }
 
 /// FORCE (Aloul, Markov and Sakallah, GLSVLSI 2003), with the pull of an edge shared among its blocks.
-Order forced(const Hypergraph& graph, Order order) {
+Order forced(const Hypergraph& graph, Order order, const Budget& budget) {
   Order best = order;
   double best_span = total_span(graph, best);
   std::vector<double> position(order.size());
   for (int stale = 0, round = 0; stale < 5 && round < 100; ++round) {
+    budget.require_time();
     for (std::uint32_t place = 0; place < order.size(); ++place) position[order[place]] = place;
     std::vector<double> pull(order.size());
     std::vector<double> weight(order.size());
@@ -149,7 +153,8 @@ std::vector<VariableOrder> structural_orders(const Encoding& encoding, const Mac
   Order declared(graph.blocks.size());
   std::iota(declared.begin(), declared.end(), 0);
   const Order depth_first = interleaved(graph);
-  std::vector<Order> candidates{forced(graph, declared), forced(graph, depth_first)};
+  std::vector<Order> candidates{forced(graph, declared, encoding.budget()),
+                                forced(graph, depth_first, encoding.budget())};
   if (total_span(graph, candidates[1]) < total_span(graph, candidates[0])) std::swap(candidates[0], candidates[1]);
   candidates.insert(candidates.begin() + 1, depth_first);
   candidates.push_back(declared);

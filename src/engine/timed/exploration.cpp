@@ -2,6 +2,8 @@
 
 #include <atomic>
 
+#include "engine/room.hpp"
+
 namespace quia::timed {
 namespace {
 
@@ -10,6 +12,8 @@ constexpr std::size_t largest_batch = 2048;
 /// A smaller batch does not pay for waking a thread.
 constexpr std::size_t smallest_shared_batch = 96;
 constexpr std::size_t zone_words_in_a_batch = 1 << 18;
+constexpr std::uint32_t options_between_looks = 256;
+constexpr std::size_t words_between_surveys = 1 << 14;
 
 }  // namespace
 
@@ -17,6 +21,7 @@ Exploration::Exploration(const Machine& machine, zone::Width width, Budget& budg
     : machine_(machine), width_(width), budget_(budget), threads_(threads), starts_(starts_of(machine.network)) {
   workers_.push_back({std::make_unique<Stepper>(machine, width), zone::Workbench::make(width)});
   for (StateId start = 0; start < starts_.size(); ++start) {
+    budget_.spend(share);
     stepper().load_start(starts_[start]);
     try {
       if (!stepper().stand({})) continue;
@@ -39,9 +44,11 @@ bool Exploration::is_covered(std::uint32_t state, const Symbolic& found, StateId
 
 /// Nodes before `oldest` are known not to cover it.
 void Exploration::insert(const Symbolic& found, std::uint32_t hash, Link link, StateId oldest) {
+  ask_room_to_add(store_.states, budget_);
   const auto [state, is_new] = store_.add_state(found.key, hash);
   zone::Workbench& judge = *workers_.front().judge;
   if (!is_new && is_covered(state, found, oldest, judge)) return;
+  ask_room_to_add(store_.zones, budget_);
   dropped_.clear();
   const StateId added = store_.add(state, found, judge, &dropped_);
   bool is_urgent = false;
@@ -66,18 +73,26 @@ void Exploration::visit(StateId node, const Test& test, bool expands, Worker& wo
   if (!expands || !stepper.is_possible(machine_.horizon)) return;
   const std::vector<Stepper::Option>& options = stepper.options();
   harvest.work += (options.size() + 1) * (8 + source.zone.size() / 8);
+  std::size_t next_survey = (harvest.words.size() / words_between_surveys + 1) * words_between_surveys;
   for (std::uint32_t option = 0; option < options.size(); ++option) {
+    if ((option + 1) % options_between_looks == 0) budget_.require_time();
     if (!stepper.fire(options[option])) continue;
     for (std::size_t turn = option; const Symbolic& found : stepper.arrive()) {
       const auto taken = static_cast<std::uint32_t>(std::exchange(turn, turn + options.size()));
       const std::uint32_t hash = Sequences::hash_of(found.key);
       if (const auto state = store_.states.find(found.key, hash); state && is_covered(*state, found, 0, *worker.judge))
         continue;
+
       harvest.candidates.push_back({node, taken, hash, static_cast<std::uint32_t>(found.key.size()),
                                     static_cast<std::uint32_t>(found.zone.size())});
       for (const Sequences::Words part : {found.key, found.meta, found.zone})
         harvest.words.insert(harvest.words.end(), part.begin(), part.end());
       harvest.limits.insert(harvest.limits.end(), found.limits.begin(), found.limits.end());
+      if (harvest.words.size() < next_survey) continue;
+      // Nothing else surveys the memory during a batch.
+      next_survey = harvest.words.size() + words_between_surveys;
+      budget_.require_room(harvest.words.size() * sizeof(std::uint32_t) +
+                           harvest.candidates.size() * sizeof(Candidate));
     }
   }
 }
@@ -94,6 +109,7 @@ void Exploration::gather(Harvest& harvest, StateId oldest) {
     // What covers a parent will find better successors.
     if (each.parent != parent && links_[each.parent].covered) continue;
     links_[parent = each.parent].expanded = true;
+    budget_.spend(1);
     insert(found, each.hash, {each.parent, each.turn}, oldest);
   }
 }

@@ -10,11 +10,12 @@ namespace {
 using Op = Program::Op;
 
 constexpr std::uint32_t most_turns = 50'000'000;
+constexpr std::uint32_t turns_between_looks = 1 << 16;
 
 }  // namespace
 
-Interpreter::Interpreter(const Network& network, const Program& program)
-    : memory(program.memory), network_(network), program_(program) {
+Interpreter::Interpreter(const Network& network, const Program& program, const Budget& budget)
+    : memory(program.memory), network_(network), program_(program), budget_(budget) {
   for (const Cell& cell : network.cells) slots_.push_back({cell.low, cell.high, cell.is_state()});
 }
 
@@ -24,6 +25,11 @@ void Interpreter::fail(const Program::Instruction& instruction) const {
   if (instruction.op == Op::Index) throw index_fault(term, memory[instruction.a]);
   if (instruction.op >= Op::Rate) throw clock_fault(term, memory[instruction.c]);
   throw arithmetic_fault(term, memory[instruction.b]);
+}
+
+void Interpreter::require_time(std::uint64_t turns) const {
+  if (turns >= most_turns) throw LimitReached("a function of the model does not end within 50 million turns");
+  budget_.require_time();
 }
 
 inline bool Interpreter::put(const Program::Instruction& instruction, Address address, std::int32_t value) {
@@ -42,8 +48,8 @@ bool Interpreter::execute(Program::Entry entry) {
   std::int32_t* const m = memory.data();
   // The cell of a clock holds its number.
   const auto clock = [&](Address operand) { return static_cast<ClockId>(m[m[operand]]); };
-  auto turn = [turns = 0U]() mutable {
-    if (++turns == most_turns) throw LimitReached("a function of the model does not end within 50 million turns");
+  const auto turn = [this, first = turns_] {
+    if (++turns_ % turns_between_looks == 0) require_time(turns_ - first);
   };
   returns_.clear();
   for (const Program::Instruction* next = code + entry;;) {

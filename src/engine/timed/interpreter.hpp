@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/budget.hpp"
 #include "engine/timed/program.hpp"
 #include "zone/zone.hpp"
 
@@ -14,7 +15,7 @@ struct ClockUpdate {
 };
 
 /// Runs a program on a memory of its own. What concerns clocks is not done, but added to these lists.
-/// Throws Fault, and LimitReached for a loop that does not end.
+/// Throws Fault, and LimitReached for a loop that does not end or outlasts the time limit.
 class Interpreter {
  public:
   struct Write {
@@ -22,7 +23,7 @@ class Interpreter {
     std::int32_t before;
   };
 
-  Interpreter(const Network& network, const Program& program);
+  Interpreter(const Network& network, const Program& program, const Budget& budget);
 
   /// Whether a condition can hold, or an update can be made.
   bool run(Program::Entry entry) { return entry == Program::nothing || execute(entry); }
@@ -54,11 +55,15 @@ class Interpreter {
   };
 
   bool execute(Program::Entry entry);
+  void require_time(std::uint64_t turns) const;
   bool put(const Program::Instruction& instruction, Address address, std::int32_t value);
   [[noreturn]] void fail(const Program::Instruction& instruction) const;
 
   const Network& network_;
   const Program& program_;
+  const Budget& budget_;
+  /// Of loops and calls, in all runs.
+  std::uint64_t turns_ = 0;
   std::vector<Slot> slots_;
   std::vector<const Program::Instruction*> returns_;
 };

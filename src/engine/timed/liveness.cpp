@@ -1,6 +1,7 @@
 #include "engine/timed/liveness.hpp"
 
 #include "base/fair_components.hpp"
+#include "engine/room.hpp"
 
 namespace quia::timed {
 namespace {
@@ -164,8 +165,11 @@ bool Liveness::finds_cycle(StateId root) {
   std::vector<Component> components;
   std::vector<StateId> open;
   const auto push = [&](StateId node, Marks marks) {
+    ask_room_to_add(frames, budget_);
     frames.push_back({node, graph_.expand(node)});
+    if (graph_.size() > order_.capacity()) ask_room(order_.size() * sizeof(StateId), budget_);
     order_.resize(graph_.size());
+    ask_room_to_add(components, budget_);
     components.push_back({order_[node] = ++visited_, 0, marks});
     open.push_back(node);
   };

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "engine/room.hpp"
 #include "engine/timed/checker.hpp"
 
 namespace quia::timed {
@@ -93,10 +94,7 @@ bool Checker::grows_for_ever(TermId filter, ClockId clock) {
       }
       if (stepper.stand(due, restart)) arrive(ticks);
     });
-    for (const std::vector<std::int32_t>& start : search.exploration.starts()) {
-      stepper.load_start(start);
-      for (const Symbolic& state : stepper.stand({}) ? stepper.arrive() : std::span<const Symbolic>{}) zones.add(state);
-    }
+    zones.add_starts(search.exploration.starts());
     BitSet goal;
     for (StateId node = 0; node < zones.size(); ++node) {
       zones.load(node);
@@ -106,6 +104,7 @@ bool Checker::grows_for_ever(TermId filter, ClockId clock) {
     const Graph graph = zones.graph();
     const auto keeps = [&](Arc arc) { return zones.marks(arc.label) != sets; };
     const std::vector<StateId> components = graph.components(keeps);
+    ask_room_to_reverse(graph, budget_);
     graph.closure(goal, false, budget_, keeps).for_each([&](StateId node) {
       for (const Arc arc : graph.out(node))
         grows |= zones.marks(arc.label) == ticks && components[arc.state] == components[node];

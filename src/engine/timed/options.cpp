@@ -1,11 +1,13 @@
 /// The part of Stepper that finds which edges can be taken together.
 
+#include "engine/room.hpp"
 #include "engine/timed/stepper.hpp"
 
 namespace quia::timed {
 namespace {
 
 constexpr std::size_t most_options = 1 << 20;
+constexpr std::size_t options_between_surveys = 1 << 12;
 
 }  // namespace
 
@@ -30,6 +32,11 @@ void Stepper::offer(const Transition& edge, const Next& next) {
 void Stepper::add_option(int priority) {
   if (chosen_.empty() || (is_committed_ && std::ranges::none_of(chosen_, &Transition::committed))) return;
   if (options_.size() >= most_options) throw LimitReached("a state has more than a million successors");
+  if ((options_.size() + 1) % options_between_surveys == 0) {
+    // Any of the three lists may double before the next survey.
+    ask_room(std::span(options_).size_bytes() + std::span(edges_).size_bytes() + std::span(guards_).size_bytes(),
+             machine_.budget);
+  }
   const auto count = [](const auto& items) { return static_cast<std::uint32_t>(items.size()); };
   const auto add = [&](const Transition* watching) {
     options_.push_back({count(edges_),

@@ -26,7 +26,7 @@ void copy_with_slack(Sequences::Words zone, std::vector<std::uint32_t>& into) {
 Stepper::Stepper(const Machine& machine, zone::Width width)
     : cutter(width, machine.budget),
       machine_(machine),
-      run_(machine.network, machine.program),
+      run_(machine.network, machine.program, machine.budget),
       bench_(zone::Workbench::make(width)),
       key_(machine.key_size) {
   static_assert(Sequences::slack >= zone::slack);

@@ -71,12 +71,8 @@ bool Checker::unfold(const std::vector<TermId>& conditions, Budget::Work allowan
         }
       }
     });
-    std::map<StateId, Path> leads;
-    for (const std::vector<std::int32_t>& start : search.exploration.starts()) {
-      stepper.load_start(start);
-      for (const Symbolic& state : stepper.stand({}) ? stepper.arrive() : std::span<const Symbolic>{})
-        leads[made.initial.emplace_back(zones.add(state))] = {start, {stepper.leg(state)}};
-    }
+    const std::map<StateId, Path> leads = zones.add_starts(search.exploration.starts());
+    for (const auto& [node, lead] : leads) made.initial.push_back(node);
     for (StateId node = 0; node < zones.size(); made.graph.end_state(), ++node) {
       if (budget_.work() > until) return;
       zones.load(node);

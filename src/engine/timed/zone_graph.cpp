@@ -1,8 +1,11 @@
 #include "engine/timed/zone_graph.hpp"
 
+#include "engine/room.hpp"
+
 namespace quia::timed {
 
 StateId ZoneGraph::add(const Symbolic& state) {
+  ask_room_to_add(store_.states, budget_);
   const std::uint32_t discrete = store_.add_state(state.key, Sequences::hash_of(state.key)).first;
   judge_->compare_under(state.limits);
   budget_.spend(16 + state.zone.size() / 8);
@@ -11,8 +14,19 @@ StateId ZoneGraph::add(const Symbolic& state) {
     return is_settled(node) || judge_->covers(state.zone.data(), store_.zone_of(node));
   });
   if (known != no_state) return is_settled(known) ? no_state : known;
+  ask_room_to_add(store_.zones, budget_);
   infos_.push_back({});
   return store_.add(discrete, state, *judge_);
+}
+
+std::map<StateId, Path> ZoneGraph::add_starts(const std::vector<std::vector<std::int32_t>>& starts) {
+  std::map<StateId, Path> leads;
+  for (const std::vector<std::int32_t>& start : starts) {
+    stepper_.load_start(start);
+    if (!stepper_.stand({})) continue;
+    for (const Symbolic& state : stepper_.arrive()) leads[add(state)] = {start, {stepper_.leg(state)}};
+  }
+  return leads;
 }
 
 const Symbolic& ZoneGraph::load(StateId node) {
@@ -45,8 +59,13 @@ ZoneGraph::Arcs ZoneGraph::expand(StateId node) {
 Graph ZoneGraph::graph() const {
   Graph made;
   for (; made.size() < size(); made.end_state()) {
-    for (auto [index, end] = infos_[made.size()].arcs; index < end; ++index) made.add(arcs_[index]);
+    for (auto [index, end] = infos_[made.size()].arcs; index < end; ++index) {
+      budget_.spend(1);
+      ask_room_to_add(made, budget_);
+      made.add(arcs_[index]);
+    }
   }
+  ask_room_for_components(made, budget_);
   return made;
 }
 

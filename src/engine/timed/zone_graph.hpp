@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "engine/timed/store.hpp"
 
 namespace quia::timed {
@@ -25,6 +27,8 @@ class ZoneGraph {
 
   /// Returns no_state if a node that is settled simulates it.
   StateId add(const Symbolic& state);
+  /// Adds the states in which the network starts, and gives the path to each.
+  std::map<StateId, Path> add_starts(const std::vector<std::vector<std::int32_t>>& starts);
   /// Nothing of interest can be reached from there.
   void settle(StateId node) { infos_[node].settled = true; }
   [[nodiscard]] bool is_settled(StateId node) const { return infos_[node].settled; }
@@ -40,7 +44,7 @@ class ZoneGraph {
   /// Leaves it in the stepper.
   const Symbolic& load(StateId node);
 
-  /// As far as it is known.
+  /// As far as it is known. It asks for the room that a search for its components needs too.
   [[nodiscard]] Graph graph() const;
   /// Adds the legs along a route to a path that ends at its start. If an arc is no leg, it stops and returns its place.
   std::optional<std::size_t> extend(Path& path, const Route& route);

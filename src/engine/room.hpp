@@ -1,0 +1,29 @@
+#pragma once
+
+#include <bit>
+
+#include "base/graph.hpp"
+#include "base/room.hpp"
+#include "base/sequences.hpp"
+
+/// What the tables of a search take at once. These throw LimitReached.
+namespace quia {
+
+inline void ask_room_to_add(const Sequences& table, const Budget& budget) { ask_room(table.bytes_to_add(), budget); }
+
+/// For an arc.
+inline void ask_room_to_add(const Graph& graph, const Budget& budget) {
+  if (std::has_single_bit(graph.arc_count())) ask_room(graph.arc_count() * sizeof(Arc), budget);
+}
+
+/// For the arcs in reverse, which the first backward search builds, and a queue.
+inline void ask_room_to_reverse(const Graph& graph, const Budget& budget) {
+  ask_room(graph.arc_count() * sizeof(Arc) + std::size_t{12} * graph.size(), budget);
+}
+
+/// For the numbers and the stacks that the search for components needs.
+inline void ask_room_for_components(const Graph& graph, const Budget& budget) {
+  ask_room(std::size_t{32} * graph.size(), budget);
+}
+
+}  // namespace quia
