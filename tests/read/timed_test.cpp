@@ -234,6 +234,16 @@ TEST(Uppaal, OneBadQueryDoesNotStopTheRest) {
     EXPECT_THAT(report.errors.at(index).message, HasSubstr(reasons[index]));
 }
 
+TEST(Uppaal, BoundsThatWouldCountStepsAreRefused) {
+  Model model = Model::load(example("timed/crossing.xml"));
+  for (const char* text : {"G (Gate.Closing -> F[0,2] Gate.Closed)", "F[1,1] Gate.Closed", "AG[0,2] Gate.Closed"}) {
+    const CheckReport report = model.check({.texts = {text}});
+    ASSERT_EQ(report.errors.size(), 1U) << text;
+    EXPECT_THAT(report.errors[0].message, HasSubstr("cannot have bounds")) << text;
+  }
+  EXPECT_THAT(model.check({.texts = {"G (Gate.Closing -> X F Gate.Closed)"}}).errors, testing::IsEmpty());
+}
+
 TEST(Uppaal, QueryFiles) {
   const Scratch folder;
   const std::string file = folder.write(

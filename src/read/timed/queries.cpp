@@ -34,6 +34,15 @@ void refuse_foreign(TokenStream tokens, const Scope& scope) {
   }
 }
 
+/// Bounds count steps, and anyone who writes one for a timed model means time.
+void refuse_bounds(const Syntax& syntax) {
+  if (!syntax.temporal) return;
+  if (syntax.window != Window{})
+    throw InputError(syntax.span, "an operator cannot have bounds in a timed model",
+                     "bound time in a sentence, as in `If p then in response q within 2.`; count steps with X");
+  for (const Syntax* operand : syntax.operands) refuse_bounds(*operand);
+}
+
 /// Where a query of a `.q` file ends: at a line end that no backslash or comment hides.
 std::size_t end_of_query(std::string& text, std::size_t at) {
   for (; at < text.size() && text[at] != '\n'; ++at) {
@@ -55,6 +64,7 @@ std::size_t end_of_query(std::string& text, std::size_t at) {
 const Formula* TimedReading::formula_of(const Syntax& syntax) {
   const Lowering::Inside inside(lowering, lowering.visible);
   if (syntax.modal) throw InputError(syntax.span, "a timed model has no labels for a modality to speak of");
+  refuse_bounds(syntax);
   return FormulaLowering(system, [&](const Syntax& atom) {
     const TermId term = lowering.condition(&atom, Use::Query);
     if (const std::optional<std::int32_t> value = network->terms.known(term))
