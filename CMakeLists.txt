@@ -3,6 +3,9 @@ project(quia VERSION 0.1.0 DESCRIPTION "A model checker that says why" LANGUAGES
 
 option(QUIA_TESTS "Build the tests and benchmarks" ON)
 option(QUIA_WERROR "Treat warnings as errors" OFF)
+# Most of a file's compile time goes on the same headers and templates, so a whole build is faster in batches.
+option(CMAKE_UNITY_BUILD "Compile a dozen files at a time" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -12,7 +15,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${QUIA_WERROR}>:-Werror>)
+set(scope_warnings -Wshadow)
+if(CMAKE_UNITY_BUILD)
+  # One file's own names are then seen by the next. Lint still looks for shadows, file by file.
+  set(scope_warnings $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
+add_compile_options(-Wall -Wextra ${scope_warnings} -Wno-missing-field-initializers $<$<BOOL:${QUIA_WERROR}>:-Werror>)
 
 find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)

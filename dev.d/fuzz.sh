@@ -5,7 +5,7 @@
 fuzz() {
   local seconds=${1:-600} formats=("${@:2}") folder=$root/build/fuzz format failed=()
   ((${#formats[@]})) || formats=(smv rr mrr bnet xml xta tck aut dot ccs caal txt csv mcf q)
-  install "${build_packages[@]}" "${test_packages[@]}" clang-22 libclang-rt-22-dev
+  install "${build_packages[@]}" "${test_packages[@]}" "${clang_packages[@]}"
   [[ -f $folder/build.ninja ]] || cmake -S "$root" -B "$folder" -G Ninja -DCMAKE_CXX_COMPILER=clang++-22 -DQUIA_WORKBENCH=OFF \
     -DCMAKE_CXX_FLAGS='-O1 -g1 -w -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
     >&2 || name_packages

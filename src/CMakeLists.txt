@@ -5,6 +5,7 @@ quia_layer(base LINKS nlohmann_json::nlohmann_json)
 target_link_libraries(quia_base PUBLIC Boost::headers)
 quia_layer(dd USES base)
 quia_layer(zone USES base)
+set_target_properties(quia_zone PROPERTIES UNITY_BUILD OFF)  # Highway has a file include itself.
 target_include_directories(quia_zone SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 quia_layer(circuit USES base LINKS ${CADICAL_LIBRARY})
 target_include_directories(quia_circuit SYSTEM PRIVATE ${CADICAL_INCLUDE_DIR})

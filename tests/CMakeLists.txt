@@ -5,7 +5,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(quia_tests ${sources})
 target_include_directories(quia_tests PRIVATE .)
 target_compile_definitions(quia_tests PRIVATE QUIA_PROGRAM="$<TARGET_FILE:quia_cli>" QUIA_ROOT="${PROJECT_SOURCE_DIR}")
-target_compile_options(quia_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(quia_tests PRIVATE $<$<CONFIG:Release>:-O1> -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 target_link_libraries(quia_tests PRIVATE quia_api quia GTest::gmock_main fmt::fmt nlohmann_json::nlohmann_json ${BUDDY_LIBRARY})
 add_dependencies(quia_tests quia_cli)
 

@@ -38,9 +38,9 @@ Netlist without_constraint(Netlist netlist) {
   return trimmed(netlist);
 }
 
-class Writer {
+class AigerWriter {
  public:
-  Writer(const Netlist& netlist, bool binary)
+  AigerWriter(const Netlist& netlist, bool binary)
       : netlist_(netlist), binary_(binary), last_(netlist.inputs.size() + netlist.latches.size()) {
     // The leaves of a trimmed netlist already have AIGER's numbers.
     for (std::size_t index = 0; index < netlist.circuit.size(); ++index) {
@@ -101,7 +101,7 @@ class Writer {
 
 std::string export_aiger(Encoding& encoding, const std::vector<Property>& properties, bool binary) {
   const Netlist netlist = without_constraint(netlist_for(encoding, properties));
-  return Writer(netlist, binary).text();
+  return AigerWriter(netlist, binary).text();
 }
 
 }  // namespace quia

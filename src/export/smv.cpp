@@ -21,9 +21,9 @@ bool needs_quotes(const std::string& name) {
          words.find(" " + name + " ") != std::string_view::npos;
 }
 
-class Writer {
+class SmvWriter {
  public:
-  Writer(System& system, const Sources& sources, Spelling spelling = {})
+  SmvWriter(System& system, const Sources& sources, Spelling spelling = {})
       : system_(system), e_(system.expressions), sources_(sources), spelling_(std::move(spelling)) {
     for (const Variable& variable : system.variables)
       names_.push_back(!spelling_ && needs_quotes(variable.name) ? '"' + variable.name + '"' : variable.name);
@@ -208,12 +208,12 @@ class Writer {
 }  // namespace
 
 std::string export_smv(System& system, const std::vector<Property>& properties, const Sources& sources) {
-  return Writer(system, sources).write(properties);
+  return SmvWriter(system, sources).write(properties);
 }
 
 std::string smv_specifications(System& system, const std::vector<Property>& properties, const Sources& sources,
                                const Spelling& spelling) {
-  return Writer(system, sources, spelling).specifications(properties);
+  return SmvWriter(system, sources, spelling).specifications(properties);
 }
 
 }  // namespace quia
