@@ -36,5 +36,5 @@ lint_python() {
   find_python_tools || exit 1
   sources '*.py' '*.pyi' '*.ipynb' | xargs -0 "$python" -m ruff check --quiet
   sources '*.py' '*.pyi' '*.ipynb' | xargs -0 "$python" -m ruff format --quiet --diff
-  "$python" -m mypy --no-error-summary python/quia bench/python_overhead.py
+  "$python" -m mypy --no-error-summary python/quia bench/*.py
 }
