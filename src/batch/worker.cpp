@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -103,7 +104,9 @@ void run_worker(std::istream& order) {
     }
   });
   outcome.seconds = clock.elapsed();
-  outcome.peak_bytes = peak_bytes(getpid());
+  rusage readers{};  // DOT is read by a child
+  getrusage(RUSAGE_CHILDREN, &readers);
+  outcome.peak_bytes = std::max(peak_bytes(getpid()), static_cast<std::size_t>(readers.ru_maxrss) << 10);
   store.save(record);
 }
 
