@@ -30,8 +30,8 @@ constexpr Pen title_pen{dot::ink, 13, true};
 constexpr Pen instances_pen{"#6b7280"};
 constexpr double points_per_pixel = 1.1;
 constexpr double radius = 12;
-constexpr std::size_t label_width = 44;
-constexpr std::size_t most_label_lines = 16;
+constexpr std::size_t annotation_width = 44;
+constexpr std::size_t most_annotation_lines = 16;
 
 std::array<std::pair<const Label*, Pen>, 4> labels_of(const Edge& edge) {
   return {{{&edge.select, {"#8a7a12"}},
@@ -46,9 +46,9 @@ Lines lines_of(const Label& label, bool wrap) {
   for (std::string_view rest = trimmed(label.text); !rest.empty();) {
     const std::string line(trimmed(rest.substr(0, rest.find('\n'))));
     rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
-    std::ranges::move(wrap ? layout::paragraph(line, label_width) : Lines{line}, std::back_inserter(lines));
+    std::ranges::move(wrap ? layout::paragraph(line, annotation_width) : Lines{line}, std::back_inserter(lines));
   }
-  return layout::at_most(most_label_lines, std::move(lines));
+  return layout::at_most(most_annotation_lines, std::move(lines));
 }
 
 Lines title_of(const TimedAutomaton& automaton) {

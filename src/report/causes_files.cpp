@@ -18,14 +18,14 @@
 namespace quia {
 namespace {
 
-constexpr std::size_t label_width = 36;
+constexpr std::size_t box_width = 36;
 
 std::string cause_dot(const Cause& cause, std::size_t number, const std::string& heading) {
   constexpr std::size_t most_drawn = 70;
   constexpr std::size_t most_exceptions = 4;
   const std::vector<std::size_t> places = stories::shown(cause, cause.events.size() <= most_drawn);
-  std::vector<std::string> title = layout::paragraph(heading, label_width);
-  if (cause.from) title.push_back(shortened("from " + layout::states_text(*cause.from), label_width));
+  std::vector<std::string> title = layout::paragraph(heading, box_width);
+  if (cause.from) title.push_back(shortened("from " + layout::states_text(*cause.from), box_width));
   std::string text =
       fmt::format("  subgraph cluster_{} {{\n  graph [label={}, fontsize=11, color=\"{}\", style=rounded];\n", number,
                   dot::label(title), dot::faint);
@@ -33,14 +33,14 @@ std::string cause_dot(const Cause& cause, std::size_t number, const std::string&
     const bool decides = std::ranges::binary_search(cause.deciding, place);
     text += fmt::format(
         "  c{}_{} [label={}{}];\n", number, place,
-        dot::label(layout::paragraph(stories::occurrence(cause, place), label_width)),
+        dot::label(layout::paragraph(stories::occurrence(cause, place), box_width)),
         decides ? fmt::format(R"(, color="{}", fillcolor="{}", penwidth=2)", dot::accent, dot::accent_fill) : "");
   }
   for (const auto& [first, second] : stories::order_among(cause, places))
     text += fmt::format("  c{0}_{1} -> c{0}_{2};\n", number, first, second);
   std::vector<std::string> lines;
   for (const std::string& each : stories::exceptions(cause, false))
-    lines.push_back(shortened("unless " + each, 2 * label_width));
+    lines.push_back(shortened("unless " + each, 2 * box_width));
   lines = layout::at_most(most_exceptions, std::move(lines));
   if (!lines.empty())
     text += fmt::format("  n{0} [label={1}, shape=plaintext, style=\"\", fontsize=10];\n", number, dot::label(lines));
@@ -90,11 +90,11 @@ std::string to_dot(const EventSets& cut_sets, const std::string& effect) {
                                                                           : "Only the smallest cut sets are drawn.") +
       "  edge [arrowhead=none];\n";
   text += fmt::format("  top [label={}, style=filled, color=\"{}\", fillcolor=\"{}\"];\n",
-                      dot::label(layout::paragraph(effect, label_width)), dot::accent, dot::accent_fill);
+                      dot::label(layout::paragraph(effect, box_width)), dot::accent, dot::accent_fill);
   const auto child = [&](const std::string& parent, const std::string& name, const std::string& label,
                          const char* shape) {
     text += fmt::format("  {0} [label={1}, shape={2}, style=filled];\n  {3} -> {0};\n", name,
-                        dot::label(layout::paragraph(label, label_width / 2)), shape, parent);
+                        dot::label(layout::paragraph(label, box_width / 2)), shape, parent);
     return name;
   };
   const std::string above = cut_sets.sets.size() > 1 ? child("top", "any", "OR", "triangle") : "top";

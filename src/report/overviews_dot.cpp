@@ -9,7 +9,7 @@
 namespace quia {
 namespace {
 
-constexpr std::size_t label_width = 34;
+constexpr std::size_t summary_width = 34;
 constexpr std::size_t most_edge_lines = 4;
 
 std::vector<std::string> node_lines(const ComponentGraph& graph, const ComponentGraph::Node& node) {
@@ -17,10 +17,10 @@ std::vector<std::string> node_lines(const ComponentGraph& graph, const Component
   for (std::size_t i = 0; i < graph.formulas.size(); ++i) {
     if (node.satisfies[i] == ComponentGraph::Extent::Some) continue;
     lines.push_back((node.satisfies[i] == ComponentGraph::Extent::All ? "yes: " : "no: ") +
-                    shortened(graph.formulas[i], label_width));
+                    shortened(graph.formulas[i], summary_width));
   }
   if (!node.constants.empty())
-    std::ranges::copy(layout::paragraph(shortened(node.constants, 3 * label_width), label_width),
+    std::ranges::copy(layout::paragraph(shortened(node.constants, 3 * summary_width), summary_width),
                       std::back_inserter(lines));
   return lines;
 }
@@ -41,7 +41,7 @@ std::string to_dot(const ComponentGraph& graph) {
   for (const auto& [from, to, events] : graph.edges) {
     std::vector<std::string> names(events.size());
     std::ranges::transform(events, names.begin(), layout::mover_text);
-    std::vector<std::string> lines = layout::wrapped(names, ", ", label_width * 2 / 3);
+    std::vector<std::string> lines = layout::wrapped(names, ", ", summary_width * 2 / 3);
     if (lines.size() > most_edge_lines) {
       lines.resize(most_edge_lines);
       lines.back() = fmt::format("... {} in all", names.size());
@@ -63,7 +63,7 @@ std::string to_dot(const InfluenceGraph& graph) {
   for (std::size_t id = 0; id < graph.signals.size(); ++id) {
     std::vector<std::string> lines{graph.signals[id].name};
     if (!graph.signals[id].description.empty())
-      lines.push_back(shortened(graph.signals[id].description, label_width * 2 / 3));
+      lines.push_back(shortened(graph.signals[id].description, summary_width * 2 / 3));
     text += fmt::format("  v{} [label={}];\n", id, dot::label(lines));
   }
   for (const auto& [from, to, sign] : graph.edges) {
