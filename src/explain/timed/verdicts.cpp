@@ -78,10 +78,11 @@ void Judge::decide_linear(const Formula& ltl, Verdict& verdict) {
     Trace trace = narrator.trace_of(*run);
     require_repeatable(*run);
     quia::Run letters{.loop = run->loop};
+    const std::vector<Expr> atoms = atoms_of(ltl);
     for (std::size_t step = 0; step < narrator.states.size(); ++step) {
       if (step > 0 && run->steps[step - 1].move.empty()) continue;
       Valuation& values = letters.moments.emplace_back(Moment{Valuation(system.variables.size())}).values;
-      for (const Expr atom : atoms_of(ltl)) {
+      for (const Expr atom : atoms) {
         if (!system.expressions.is_constant(atom))
           values[system.expressions[atom].index] =
               narrator.semantics.value(term_of(atom, system, network), narrator.states[step]) != 0 ? 1 : 0;
@@ -113,10 +114,14 @@ std::optional<std::string> Judge::story_of(const Property& property, Trace& trac
   return tell_violation(*property.requirement, std::move(run), true, trace);
 }
 
-void Judge::decide_watched(const Property& property, Verdict& verdict) {
+std::vector<TermId> Judge::slots_of(const Property& property) const {
   std::vector<TermId> slots;
   for (const Expr slot : property.slots) slots.push_back(term_of(slot, system, network));
-  Watched watched(network, *property.requirement, slots);
+  return slots;
+}
+
+void Judge::decide_watched(const Property& property, Verdict& verdict) {
+  Watched watched(network, *property.requirement, slots_of(property));
   Checker searcher(watched.network, budget);
   for (const Query& query : watched.queries) {
     std::optional<Run> run;

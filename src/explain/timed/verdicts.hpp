@@ -19,6 +19,8 @@ class Judge {
   std::optional<Remark> decide(const Property& property, bool wants_witness, Verdict& verdict);
   /// Those that need more of the clocks are best decided first.
   std::int64_t precision(const Property& property);
+  /// The conditions of a sentence.
+  [[nodiscard]] std::vector<TermId> slots_of(const Property& property) const;
   /// What to tell of it, and the run that leads to it.
   std::pair<Remark, Trace> explain(const Accident& accident);
 

@@ -86,9 +86,7 @@ void inquire(Judge& judge, Checker& checker, const Effect& effect, const WhyOpti
 
 /// The effect is that the observer has seen the violation, or can go on seeing it for ever.
 void explain_watched(Judge& judge, const Property& property, const WhyOptions& options, Explanation& told) {
-  std::vector<TermId> slots;
-  for (const Expr slot : property.slots) slots.push_back(term_of(slot, judge.system, judge.network));
-  Watched watched(judge.network, *property.requirement, slots);
+  Watched watched(judge.network, *property.requirement, judge.slots_of(property));
   Checker checker(watched.network, judge.budget);
   const bool is_safety = told.verdict->trace->end == Trace::End::Open;
   told.effect = is_safety ? "its violation" : "coming to owe what the counterexample never delivers";
