@@ -4,15 +4,16 @@
 
 namespace quia {
 
-FairComponents::FairComponents(const Graph& graph, std::size_t conditions, Meets meets)
+FairComponents::FairComponents(const Graph& graph, std::size_t conditions, Budget& budget, Meets meets)
     : graph_(graph),
       conditions_(conditions),
       meets_(std::move(meets)),
-      components_(graph.components()),
+      components_(graph.components({}, &budget)),
       states_(~graph.none()) {
   for (std::size_t condition = 0; condition <= conditions; ++condition) {
     BitSet met = graph.none();
     for (StateId state = 0; state < graph.size(); ++state) {
+      budget.spend(1);
       for (const Arc arc : graph.out(state)) {
         if (components_[arc.state] == components_[state] && counts(arc, condition)) met.bits.set(components_[state]);
       }

@@ -9,7 +9,7 @@ class FairComponents {
  public:
   using Meets = std::function<bool(LabelId, std::size_t condition)>;
 
-  FairComponents(const Graph& graph, std::size_t conditions, Meets meets);
+  FairComponents(const Graph& graph, std::size_t conditions, Budget& budget, Meets meets);
 
   [[nodiscard]] const BitSet& states() const { return states_; }
   /// Adds a short such cycle to a route that ends in one of those states.

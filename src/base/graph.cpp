@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/room.hpp"
+
 namespace quia {
 
-Graph::Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources)
+Graph::Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources, Budget* budget)
     : starts_(std::size_t{size} + 1), arcs_(std::move(arcs)) {
   for (const StateId source : sources) ++starts_[source];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -13,6 +15,7 @@ Graph::Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources)
   for (std::size_t i = sources.size(); i-- > 0;) sources[i] = --starts_[sources[i]];
   for (std::size_t i = 0; i < sources.size(); ++i) {
     while (sources[i] != i) {
+      if (budget != nullptr) budget->spend(1);
       std::swap(arcs_[i], arcs_[sources[i]]);
       std::swap(sources[i], sources[sources[i]]);
     }
@@ -21,6 +24,7 @@ Graph::Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources)
   for (StateId state = 0; state < size; ++state) {
     const auto first = arcs_.begin() + starts_[state];
     const auto last = arcs_.begin() + starts_[state + 1];
+    if (budget != nullptr) budget->spend(last - first);
     std::sort(first, last);
     starts_[state] = kept;
     std::for_each(first, std::unique(first, last), [&](Arc arc) { arcs_[kept++] = arc; });
@@ -42,12 +46,18 @@ std::span<const Arc> Graph::out(StateId state, LabelId label) const {
   return {first, std::find_if(first, all.end(), [&](Arc arc) { return arc.label != label; })};
 }
 
-void Graph::reverse() const {
+void Graph::reverse(Budget& budget) const {
+  // The search that needs these has a queue as well.
+  ask_room(arcs_.size() * sizeof(Arc) + std::size_t{12} * size(), budget);
   LargeVector<std::uint32_t> starts(starts_.size());
-  for (const Arc arc : arcs_) ++starts[arc.state];
+  for (const Arc arc : arcs_) {
+    budget.spend(1);
+    ++starts[arc.state];
+  }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   in_arcs_.resize(arcs_.size());
   for (StateId state = size(); state-- > 0;) {
+    budget.spend(out(state).size());
     for (const Arc arc : out(state)) in_arcs_[--starts[arc.state]] = {arc.label, state};
   }
   in_starts_ = std::move(starts);
@@ -77,7 +87,7 @@ BitSet Graph::closure(BitSet states, bool forward, Budget& budget, const Follows
   states.for_each([&](StateId state) { queue.push_back(state); });
   for (std::size_t done = 0; done < queue.size(); ++done) {
     budget.spend(4);
-    for (const Arc arc : forward ? out(queue[done]) : in(queue[done])) {
+    for (const Arc arc : forward ? out(queue[done]) : in(queue[done], budget)) {
       if (states.has(arc.state) || (follows && !follows(arc))) continue;
       states.bits.set(arc.state);
       queue.push_back(arc.state);
@@ -90,6 +100,7 @@ BitSet Graph::lasting(BitSet states, const BitSet& restful, Budget& budget, cons
   LargeVector<std::uint32_t> ways_on(size());
   std::vector<StateId> doomed;
   states.for_each([&](StateId state) {
+    budget.spend(1);
     ways_on[state] = restful.has(state) ? 1 : 0;
     for (const Arc arc : out(state)) ways_on[state] += states.has(arc.state) && (!follows || follows(arc)) ? 1 : 0;
     if (ways_on[state] == 0) doomed.push_back(state);
@@ -97,7 +108,7 @@ BitSet Graph::lasting(BitSet states, const BitSet& restful, Budget& budget, cons
   for (std::size_t done = 0; done < doomed.size(); ++done) {
     budget.spend(4);
     states.bits.reset(doomed[done]);
-    for (const Arc arc : in(doomed[done])) {
+    for (const Arc arc : in(doomed[done], budget)) {
       if (ways_on[arc.state] == 0 || (follows && !follows(arc))) continue;
       if (--ways_on[arc.state] == 0) doomed.push_back(arc.state);
     }
@@ -112,7 +123,7 @@ LargeVector<StateId> Graph::distances_to(const BitSet& goal, Budget& budget) con
   for (std::size_t done = 0; done < queue.size(); ++done) {
     budget.spend(4);
     const StateId further = distances[queue[done]] + 1;
-    for (const Arc arc : in(queue[done])) {
+    for (const Arc arc : in(queue[done], budget)) {
       if (distances[arc.state] == no_state) distances[queue.emplace_back(arc.state)] = further;
     }
   }
@@ -146,12 +157,13 @@ std::optional<Route> Graph::shortest_route(std::span<const StateId> from, const 
   return std::nullopt;
 }
 
-std::vector<StateId> Graph::components(const Follows& follows) const {
+std::vector<StateId> Graph::components(const Follows& follows, Budget* budget) const {
   struct Call {
     StateId state;
     std::uint32_t next_arc;
     StateId order;
   };
+  if (budget != nullptr) ask_room(std::size_t{32} * size(), *budget);
   std::vector<StateId> component(size(), no_state);
   std::vector<StateId> low(size(), no_state);
   std::vector<StateId> open;
@@ -164,6 +176,7 @@ std::vector<StateId> Graph::components(const Follows& follows) const {
   for (StateId root = 0; root < size(); ++root) {
     if (low[root] == no_state) enter(root);
     while (!calls.empty()) {
+      if (budget != nullptr) budget->spend(1);
       Call& call = calls.back();
       if (call.next_arc == starts_[call.state + 1]) {
         const bool closes = low[call.state] == call.order;

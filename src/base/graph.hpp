@@ -65,7 +65,7 @@ class Graph {
 
   Graph() = default;
   /// From arcs in any order, each with its source. They are sorted in place.
-  Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources);
+  Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources, Budget* budget = nullptr);
 
   void add(Arc arc) { arcs_.push_back(arc); }
   /// The arcs added since the last call become those of the next state, sorted and without repeats.
@@ -78,8 +78,8 @@ class Graph {
   }
   [[nodiscard]] std::span<const Arc> out(StateId state, LabelId label) const;
   /// The arcs that enter a state, each with its source. The first call builds them.
-  [[nodiscard]] std::span<const Arc> in(StateId state) const {
-    if (in_starts_.empty()) reverse();
+  [[nodiscard]] std::span<const Arc> in(StateId state, Budget& budget) const {
+    if (in_starts_.empty()) reverse(budget);
     return {in_arcs_.data() + in_starts_[state], in_arcs_.data() + in_starts_[state + 1]};
   }
 
@@ -97,10 +97,10 @@ class Graph {
   [[nodiscard]] std::optional<Route> shortest_route(std::span<const StateId> from, const BitSet& goal, Budget& budget,
                                                     const Follows& follows = {}) const;
   /// Numbers the strongly connected components so that no arc leads to a higher one (Tarjan, 1972).
-  [[nodiscard]] std::vector<StateId> components(const Follows& follows = {}) const;
+  [[nodiscard]] std::vector<StateId> components(const Follows& follows = {}, Budget* budget = nullptr) const;
 
  private:
-  void reverse() const;
+  void reverse(Budget& budget) const;
 
   LargeVector<std::uint32_t> starts_{0};
   LargeVector<Arc> arcs_;

@@ -16,14 +16,4 @@ inline void ask_room_to_add(const Graph& graph, const Budget& budget) {
   if (std::has_single_bit(graph.arc_count())) ask_room(graph.arc_count() * sizeof(Arc), budget);
 }
 
-/// For the arcs in reverse, which the first backward search builds, and a queue.
-inline void ask_room_to_reverse(const Graph& graph, const Budget& budget) {
-  ask_room(graph.arc_count() * sizeof(Arc) + std::size_t{12} * graph.size(), budget);
-}
-
-/// For the numbers and the stacks that the search for components needs.
-inline void ask_room_for_components(const Graph& graph, const Budget& budget) {
-  ask_room(std::size_t{32} * graph.size(), budget);
-}
-
 }  // namespace quia

@@ -3,7 +3,6 @@
 #include "engine/engine.hpp"
 #include "engine/explicit/checker.hpp"
 #include "engine/explicit/unfolding.hpp"
-#include "engine/room.hpp"
 #include "engine/symbolic/checker.hpp"
 #include "engine/symbolic/description.hpp"
 #include "logic/modal.hpp"
@@ -35,7 +34,6 @@ Answer Engine::check_graph(const Property& property, bool wants_witness) {
   for (StateId most = 1 << 8;
        is_local && !listed_ && system_.transitions->whole() == nullptr && most < Scope::most_ever / 8; most *= 16) {
     const auto listing = enumerated::list_graph(system_, {.most_states = most}, budget_);
-    ask_room_to_reverse(*listing->graph, budget_);
     const auto where = [&](const Formula& leaf) { return listing->satisfying(leaf.atom); };
     if (std::optional<Answer> answer = check_modal(*listing, formula, where, wants_witness)) return std::move(*answer);
   }

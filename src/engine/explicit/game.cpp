@@ -24,7 +24,7 @@ void Game::for_predecessors(Position to, const Visit& visit) const {
       visit(Position{parent, to.state}, to.node);
       continue;
     }
-    for (const Arc arc : graph_.in(to.state)) {
+    for (const Arc arc : graph_.in(to.state, listing_.budget)) {
       if (labels_[parent][arc.label]) visit(Position{parent, arc.state}, to.state);
     }
   }

@@ -66,15 +66,13 @@ void Product::explore(bool until_done) {
   }
   while (graph_.size() < pairs_.size()) graph_.end_state();
   if (until_done) return;
-  ask_room_for_components(graph_, listing_.budget);
-  cycling_.emplace(graph_, automaton_.justice_count(),
+  cycling_.emplace(graph_, automaton_.justice_count(), listing_.budget,
                    [this](LabelId label, std::size_t condition) -> bool { return steps_[label].second[condition]; });
 }
 
 bool Product::can_accept(std::uint32_t memory, StateId state) {
   if (!cycling_) explore(false);
   if (live_.bits.empty()) {
-    ask_room_to_reverse(graph_, listing_.budget);
     live_ = graph_.closure(cycling_->states(), false, listing_.budget);
   }
   return live_.has(pairs_.find(std::array{memory, state}).value());

@@ -1,14 +1,12 @@
 #include "engine/explicit/space.hpp"
 
 #include "engine/explicit/game.hpp"
-#include "engine/room.hpp"
 
 namespace quia::enumerated {
 
 Space::Space(const Listing& listing)
     : listing_(&listing), graph_(listing.graph.get()), allowed_(listing.system.events.size() + 1, true) {
   listing.require_whole();
-  ask_room_to_reverse(*graph_, budget());
   universe_ = graph_->closure(initial(), true, budget());
   stuck_ = universe_ & graph_->dead_ends();
 }
@@ -31,7 +29,7 @@ BitSet Space::step(const Set& states, bool forward, const EventSet& events) cons
   budget().spend(weight(states));
   states.for_each([&](StateId state) {
     budget().spend(1);
-    for (const Arc arc : forward ? graph_->out(state) : graph_->in(state)) {
+    for (const Arc arc : forward ? graph_->out(state) : graph_->in(state, budget())) {
       if (events[listing_->labels[arc.label].event]) found.bits.set(arc.state);
     }
   });

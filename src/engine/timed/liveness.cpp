@@ -246,7 +246,7 @@ std::optional<Path> Liveness::search(std::optional<Remark>& fault) {
   } catch (const NeedsExactness&) {     // NOLINT(bugprone-empty-catch): likewise
   }
   const Graph graph = graph_.graph();
-  const FairComponents cycles(graph, std::popcount(all_marks_), [&](LabelId label, std::size_t condition) {
+  const FairComponents cycles(graph, std::popcount(all_marks_), budget_, [&](LabelId label, std::size_t condition) {
     return (graph_.marks(label) >> condition & 1) != 0;
   });
   return path_along(cycles.loop_from(route_to(graph, cycles.states()), budget_));

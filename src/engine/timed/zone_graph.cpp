@@ -65,7 +65,6 @@ Graph ZoneGraph::graph() const {
       made.add(arcs_[index]);
     }
   }
-  ask_room_for_components(made, budget_);
   return made;
 }
 

@@ -37,7 +37,7 @@ class Comparison {
     if (classes[starts_[0]] == classes[starts_[1]]) return std::nullopt;
     if (likeness.kind == Likeness::Kind::Bisimulation)
       return Difference{parting(bisimulation, starts_[0], starts_[1]), true};
-    graph_ = quotient(graph_, classes);
+    graph_ = quotient(graph_, classes, budget_);
     for (const bool of_first : {true, false}) {
       const StateId leader = classes[starts_[of_first ? 0 : 1]];
       const StateId follower = classes[starts_[of_first ? 1 : 0]];
@@ -147,7 +147,7 @@ class Comparison {
         review(pair, move);
     }
     for (std::size_t done = 0; done < lost.size(); ++done) {
-      for (const Arc arc : game.in(lost[done])) review(arc.state, arc.label);
+      for (const Arc arc : game.in(lost[done], budget_)) review(arc.state, arc.label);
     }
     const std::function<std::string(StateId)> reason = [&](StateId pair) {
       return memoized(formulas_, {pairs[pair][0], pairs[pair][1]}, [&] {

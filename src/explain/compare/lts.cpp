@@ -17,8 +17,8 @@ std::uint32_t add_signature(Sequences& signatures, std::vector<Arc>& steps, Stat
 }
 
 /// States in an order in which every silent step leads back. There is no silent cycle.
-std::vector<StateId> silent_order(const Graph& graph, LabelId silent) {
-  const std::vector<StateId> ranks = graph.components([&](Arc arc) { return arc.label == silent; });
+std::vector<StateId> silent_order(const Graph& graph, LabelId silent, Budget& budget) {
+  const std::vector<StateId> ranks = graph.components([&](Arc arc) { return arc.label == silent; }, &budget);
   std::vector<StateId> order(graph.size());
   for (StateId state = 0; state < graph.size(); ++state) order[ranks[state]] = state;
   return order;
@@ -27,7 +27,7 @@ std::vector<StateId> silent_order(const Graph& graph, LabelId silent) {
 /// Branching bisimilarity by signatures (Blom and Orzan, PDMC 2003). It is finer than the weak one, and needs no
 /// closure, so it shrinks a graph before that is taken.
 std::vector<StateId> branching_classes(const Graph& graph, LabelId silent, Budget& budget) {
-  const std::vector<StateId> order = silent_order(graph, silent);
+  const std::vector<StateId> order = silent_order(graph, silent, budget);
   std::vector<StateId> blocks(graph.size());
   std::vector<Arc> steps;
   for (StateId count = 1;;) {
@@ -49,7 +49,7 @@ std::vector<StateId> branching_classes(const Graph& graph, LabelId silent, Budge
 }
 
 Graph saturated(const Graph& graph, LabelId silent, Budget& budget) {
-  const std::vector<StateId> order = silent_order(graph, silent);
+  const std::vector<StateId> order = silent_order(graph, silent, budget);
   std::vector<std::vector<Arc>> closures(graph.size());
   std::vector<std::vector<Arc>> steps(graph.size());
   const auto add = [&](std::vector<Arc>& to, const std::vector<Arc>& from, LabelId label) {
@@ -146,7 +146,7 @@ Bisimulation::Bisimulation(const Graph& graph, Budget& budget) : blocks_(graph.s
     for (auto& [block, own] : splits) split(block, std::move(own), round, moved);
     stale.clear();
     for (const StateId state : moved) {
-      for (const Arc arc : graph.in(state)) {
+      for (const Arc arc : graph.in(state, budget)) {
         if (!is_stale.bits.test_set(arc.state)) stale.push_back(arc.state);
       }
     }
@@ -191,26 +191,27 @@ std::uint32_t Bisimulation::rounds_to_part(StateId a, StateId b) const {
   return rounds;
 }
 
-Graph quotient(const Graph& graph, std::vector<StateId>& classes, LabelId idle) {
+Graph quotient(const Graph& graph, std::vector<StateId>& classes, Budget& budget, LabelId idle) {
   HashMap<StateId, StateId> numbers;
   for (StateId& each : classes) each = numbers.try_emplace(each, numbers.size()).first->second;
   LargeVector<Arc> arcs;
   LargeVector<StateId> sources;
   for (StateId state = 0; state < graph.size(); ++state) {
+    budget.spend(1 + graph.out(state).size());
     for (const Arc arc : graph.out(state)) {
       if (arc.label == idle && classes[arc.state] == classes[state]) continue;
       arcs.push_back({arc.label, classes[arc.state]});
       sources.push_back(classes[state]);
     }
   }
-  return {static_cast<StateId>(numbers.size()), std::move(arcs), std::move(sources)};
+  return {static_cast<StateId>(numbers.size()), std::move(arcs), std::move(sources), &budget};
 }
 
 WeakSteps weak_steps(const Graph& graph, LabelId silent, Budget& budget) {
-  std::vector<StateId> images = graph.components([&](Arc arc) { return arc.label == silent; });
-  const Graph acyclic = quotient(graph, images, silent);
+  std::vector<StateId> images = graph.components([&](Arc arc) { return arc.label == silent; }, &budget);
+  const Graph acyclic = quotient(graph, images, budget, silent);
   std::vector<StateId> classes = branching_classes(acyclic, silent, budget);
-  const Graph small = quotient(acyclic, classes, silent);
+  const Graph small = quotient(acyclic, classes, budget, silent);
   for (StateId& image : images) image = classes[image];
   return {saturated(small, silent, budget), std::move(images)};
 }
@@ -220,7 +221,7 @@ Lts minimised(Lts lts, bool weak, Budget& budget) {
   const Bisimulation bisimulation(weak ? steps.graph : lts.graph, budget);
   for (StateId& image : steps.images) image = bisimulation.classes()[image];
   std::vector<StateId> classes = weak ? steps.images : bisimulation.classes();
-  lts.graph = quotient(lts.graph, classes, weak ? lts.silent : no_state);
+  lts.graph = quotient(lts.graph, classes, budget, weak ? lts.silent : no_state);
   return lts;
 }
 

@@ -54,7 +54,7 @@ WeakSteps weak_steps(const Graph& graph, LabelId silent, Budget& budget);
 
 /// Merges each class, and leaves out the loops with this label. The classes are numbered anew, in the order of their
 /// first states.
-Graph quotient(const Graph& graph, std::vector<StateId>& classes, LabelId idle = no_state);
+Graph quotient(const Graph& graph, std::vector<StateId>& classes, Budget& budget, LabelId idle = no_state);
 
 Lts minimised(Lts lts, bool weak, Budget& budget);
 

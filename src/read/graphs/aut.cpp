@@ -158,7 +158,7 @@ class AutReader {
     labels_ = decltype(labels_)();
     graph_.labels.assign(std::make_move_iterator(texts_.begin()), std::make_move_iterator(texts_.end()));
     ask_room(highest_ * sizeof(StateId), budget_);
-    graph_.stored.graph = Graph(highest_ + 1, std::move(arcs_), std::move(from_));
+    graph_.stored.graph = Graph(highest_ + 1, std::move(arcs_), std::move(from_), &budget_);
     return std::move(graph_);
   }
 

@@ -176,7 +176,7 @@ LabelledGraph parse_dot(Sources& sources, Span file, Budget& budget) {
     throw InputError(start, fmt::format("the graph has {} initial states", initial.size()),
                      "mark one with an edge, as in `__start0 -> s0`");
   stored.initial = *initial.begin();
-  stored.graph = Graph(static_cast<StateId>(stored.names.size()), std::move(arcs), std::move(from));
+  stored.graph = Graph(static_cast<StateId>(stored.names.size()), std::move(arcs), std::move(from), &budget);
   number_states(stored);
   return result;
 }
