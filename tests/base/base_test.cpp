@@ -10,7 +10,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 __extension__ using Wide = __int128;
 
@@ -96,5 +96,5 @@ TEST(Spelling, SuggestsOnlyWhatIsNear) {
   EXPECT_EQ(suggest_spelling("x", {"y"}), "");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -4,7 +4,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using Json = nlohmann::json;
 using testing::ElementsAre;
@@ -234,5 +234,5 @@ TEST(Summaries, PlotTimeOnALogarithmicScale) {
   EXPECT_THAT(dot, HasSubstr("m K=0"));
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

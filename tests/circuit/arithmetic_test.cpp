@@ -4,7 +4,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using namespace arithmetic;
 
@@ -67,5 +67,5 @@ TEST(Circuit, RewritingAndClausesKeepTheFunction) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

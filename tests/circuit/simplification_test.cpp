@@ -5,7 +5,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 /// Two copies of one random machine, the second with its gates spelt otherwise, and now and then with a fault.
 Netlist twins(Dice& dice, bool faulty) {
@@ -85,5 +85,5 @@ TEST(Simplification, SweepingMergesTwins) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

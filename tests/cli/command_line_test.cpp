@@ -10,7 +10,7 @@
 #endif
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 class CommandLine : public testing::Test {
  protected:
@@ -165,5 +165,5 @@ TEST_F(CommandLine, SimulationAtThePrompt) {
   EXPECT_EQ(steps, nlohmann::json::parse(R"([{"state": {"x": 0}}, {"state": {"x": 1}}, {"state": {"x": 1}}])"));
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

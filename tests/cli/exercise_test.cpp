@@ -1,7 +1,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 Model exercise(const std::string& name) { return Model::load(example("exercise/" + name + ".smv")); }
 
@@ -51,5 +51,5 @@ TEST(Exercise, Counterexamples) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -5,7 +5,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 std::vector<std::filesystem::path> manual_pages() {
   std::vector<std::filesystem::path> pages{QUIA_ROOT "/README.md"};
@@ -60,5 +60,5 @@ TEST(Manual, TheCommandsForNusmvsShellAreTaken) {
   EXPECT_GT(commands, 10);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

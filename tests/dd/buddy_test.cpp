@@ -6,7 +6,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 /// Functions too large for truth tables, with collection, growth and sifting happening as they will.
 TEST(Buddy, CountsTheSameOnLongRandomSequences) {
@@ -49,5 +49,5 @@ TEST(Buddy, CountsTheSameOnLongRandomSequences) {
   EXPECT_GT(largest, 5000U);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -5,7 +5,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using dd::Bdd;
 
@@ -190,5 +190,5 @@ TEST(Sifting, FindsTheInterleavedOrderOfAnEquality) {
   EXPECT_LT(manager.size(equal), 4 * width);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 /// An SMV expression, and its value, worked out here, for given x, y and w. Division by zero is guarded in the text.
 struct Term {
@@ -109,5 +109,5 @@ TEST(Expressions, MixedEnumerations) {
   EXPECT_EQ(count("1..2 in {a, b}"), "6");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

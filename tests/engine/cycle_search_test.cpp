@@ -9,7 +9,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using namespace symbolic;
 
@@ -96,5 +96,5 @@ TEST(CycleSearch, JoinsGroupsThatMustKeepInStep) {
   EXPECT_EQ(report.sets.at(0).states, "12");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -5,7 +5,7 @@
 #include "support/random_smv.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using naive::Formula;
 using naive::States;
@@ -130,5 +130,5 @@ TEST(Portfolio, AnswersWhereDiagramsCannot) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -8,7 +8,7 @@
 #include "support/random_smv.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 struct Explored {
   explicit Explored(const RandomSmv& random)
@@ -81,5 +81,5 @@ TEST(ForwardProof, ShowsOnlyWhatHoldsAndMostOfIt) {
   EXPECT_GT(shown, held / 2);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

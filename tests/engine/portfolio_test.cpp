@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 /// An accumulator of products and its twin, which no diagram can hold.
 constexpr const char* accumulators = R"(
@@ -86,5 +86,5 @@ TEST(Portfolio, AnUnknownEngineIsRefused) {
               HasSubstr("no engine `magic`"));
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

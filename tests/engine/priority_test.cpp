@@ -6,7 +6,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 TEST(Priority, IsSeenWhereConstraintsOutnumberRules) {
   std::istringstream text(R"(
@@ -31,5 +31,5 @@ location cell[6]:
   EXPECT_EQ(read.size(), 6);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

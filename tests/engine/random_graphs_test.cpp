@@ -5,7 +5,7 @@
 #include "support/random_graph.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using States = RandomGraph::States;
 
@@ -217,5 +217,5 @@ TEST(RandomGraphs, CtlAndLtlAgreeWithDiagrams) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

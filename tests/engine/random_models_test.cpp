@@ -3,7 +3,7 @@
 #include "support/random_smv.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using naive::States;
 
@@ -171,5 +171,5 @@ TEST(RandomModels, WalksAreRunsAndSurviveSaving) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -5,7 +5,7 @@
 #include "support/regions.hpp"
 
 namespace quia::test::network {
-namespace {
+namespace THIS_FILE {
 
 using Kind = Condition::Kind;
 using End = Trace::End;
@@ -308,5 +308,5 @@ TEST(Regions, HigherCeilingsChangeNoAnswer) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test::network

@@ -3,7 +3,7 @@
 #include "support/naive.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using naive::States;
 
@@ -241,5 +241,5 @@ TEST(RandomRules, LtlAndConversionToSmv) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -5,7 +5,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using Variables = std::array<std::int64_t, 3>;
 struct Undefined : std::exception {};
@@ -184,5 +184,5 @@ TEST(Sequences, TruncationForgetsOnlyTheLast) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -5,7 +5,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 std::string answers(const std::string& name, const std::string& text, const std::vector<std::string>& queries) {
   return letters(Model::from_text(name, text).check({.texts = queries}));
@@ -113,5 +113,5 @@ TEST(TimedCorners, AnOldBooleanIsItsOldValue) {
   EXPECT_EQ(answers("m.xta", one_edge("bool f = true; int r;", "assign r = f++;"), {"A[] P.b imply r == 1"}), "T");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

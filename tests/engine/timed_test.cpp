@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using Texts = std::vector<std::string>;
 
@@ -235,5 +235,5 @@ TEST(Timed, ReplayFindsTheStepThatWasEdited) {
   EXPECT_NE(problem([](Trace& trace) { trace.end = Trace::End::Stuck; }), "valid");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

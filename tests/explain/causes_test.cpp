@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using testing::ElementsAre;
 using testing::UnorderedElementsAre;
@@ -226,5 +226,5 @@ TEST(Causes, ALongChainHasOneOrder) {
   EXPECT_EQ(told.causes.at(0).words, "1");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

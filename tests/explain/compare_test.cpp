@@ -1,7 +1,7 @@
 #include "support/random_graph.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using States = RandomGraph::States;
 using Kind = Equivalence::Kind;
@@ -102,5 +102,5 @@ TEST(Convert, ListsSystemsWithVariables) {
             "des (0, 4, 3)\n(0, \"init\", 1)\n(0, \"init\", 2)\n(1, \"step\", 1)\n(2, \"step\", 2)\n");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 std::string outline(const ComponentGraph& graph) {
   std::string text;
@@ -105,5 +105,5 @@ TEST(Ecology, ACarriageReturnAloneEndsALine) {
   EXPECT_EQ(Model::from_text("m.rr", "# old\rv:\r a-: x\rrules:\r a- >> a+\r").states().reachable, "2");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

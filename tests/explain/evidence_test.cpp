@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 /// From 0 it may go round 0 1 2, or by 3 into the trap 4 5.
 constexpr const char* trap =
@@ -152,5 +152,5 @@ TEST(Limits, OneThatStrikesWhilePropertiesAreReadLeavesThemUnknown) {
   EXPECT_EQ(model.why(questions).status(), Status::Undecided);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

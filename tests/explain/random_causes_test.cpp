@@ -5,7 +5,7 @@
 #include "support/random_graph.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using States = RandomGraph::States;
 using Words = std::set<std::string>;
@@ -192,5 +192,5 @@ TEST(RandomCauses, DecomposeAsTheTheoremsSay) {
   EXPECT_GT(tried, 0);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -5,7 +5,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 TEST(StateSets, OutliveTheirModel) {
   std::optional<Model> model = Model::load(example("lake.rr"));
@@ -57,5 +57,5 @@ TEST(StateSets, SurviveALimit) {
   EXPECT_EQ(lost.past(), States::where(model, "EF Veg-"));
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -8,7 +8,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using Kind = Suggestion::Kind;
 using testing::Contains;
@@ -189,5 +189,5 @@ TEST(Suggest, SaysWhyItFoundNothing) {
   EXPECT_THAT(stopped.incomplete, Not(IsEmpty()));
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -7,7 +7,7 @@
 #include "support/random_smv.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 /// Whether a circuit in AIGER's text form has a run that meets its one justice property, or nothing if it is too large
 /// to list or has none.
@@ -110,5 +110,5 @@ TEST(Aiger, RefusesWhatItCannotSay) {
   EXPECT_THAT(refusal_of({"AG b", "G F b"}), HasSubstr("a circuit of its own"));
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -7,7 +7,7 @@
 #include "support/random_network.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 /// The verdict of all the properties together.
 char overall(const CheckReport& report) {
@@ -262,5 +262,5 @@ TEST(ExportSmv, SentencesOnNetworks) {
   expect_same_in_smv(model, "For each i in 1..2, after {c}, {!a} eventually holds within i.");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -10,7 +10,7 @@
 #include "support/random_network.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using patterns::Observer;
 using patterns::Requirement;
@@ -139,5 +139,5 @@ TEST(Patterns, OnRandomNetworksSentencesAgreeWithQueriesAndHaveStories) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -1,7 +1,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 const char* const counter = "VAR n : 0..9; ASSIGN init(n) := 0; next(n) := min(n + 1, 9); DEFINE K := 4;";
 
@@ -39,5 +39,5 @@ TEST(SentenceCorners, QueryFilesAndRangesOfTimedModels) {
       "ET");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -8,7 +8,7 @@
 #include "support/direct_patterns.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using testing::ElementsAre;
 using testing::StartsWith;
@@ -304,5 +304,5 @@ TEST(Sentences, AnInterruptionBeforeTheWindowCountsEvenIfTimeStops) {
       "F");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

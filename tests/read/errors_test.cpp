@@ -1,7 +1,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 void expect_refusals(const std::vector<std::pair<std::string, std::string>>& cases) {
   for (const auto& [body, message] : cases) EXPECT_THAT(refusal("\n" + body), HasSubstr(message)) << body;
@@ -135,5 +135,5 @@ TEST(Preprocessor, IncludesFilesBesideTheModel) {
   EXPECT_THAT(first_error([&] { return Model::load(model).check(); }), HasSubstr("2:6: `oops` is undefined"));
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 std::string answers(const std::string& name, const std::string& text, const std::vector<std::string>& properties,
                     const std::string& process = "") {
@@ -181,5 +181,5 @@ TEST(Graphs, CanBeWalkedDrawnAndReplayed) {
   EXPECT_EQ(shell("quia replay m.ccs t.json", folder).status, 1);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 // The sanitizers' frames are many times as large.
 #ifdef __SANITIZE_ADDRESS__
@@ -168,5 +168,5 @@ TEST(Limits, EveryReaderCanBeStopped) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

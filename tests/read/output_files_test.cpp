@@ -1,7 +1,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 namespace fs = std::filesystem;
 
@@ -29,5 +29,5 @@ TEST(OutputFiles, KeepTheirLinksAndPermissions) {
   EXPECT_THROW(save_text("", folder.path(longest + "n")), Error);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

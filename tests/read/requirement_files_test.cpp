@@ -5,7 +5,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 /// "line name=text|" for each requirement, or "line: message".
 std::string split(const std::string& file, const std::string& text) {
@@ -80,5 +80,5 @@ TEST(RequirementFiles, ErrorsPointIntoTheSheet) {
   EXPECT_EQ(std::tuple(report.errors[0].file, report.errors[0].line, report.errors[0].column), std::tuple(path, 5, 2));
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

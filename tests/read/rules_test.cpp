@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 Model mrr(const std::string& text, const LoadOptions& options = {}) { return Model::from_text("m.mrr", text, options); }
 Model bnet(const std::string& text, const LoadOptions& options = {}) {
@@ -160,5 +160,5 @@ TEST(Conversion, KeepsIntegersClocksAndCompaction) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

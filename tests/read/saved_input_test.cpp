@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 /// The first file is the model. One whose name starts with "asked" holds its requirements.
 struct Sample {
@@ -156,5 +156,5 @@ TEST(SavedInput, OfOneGraphLeavesNothingForTheNext) {
   }
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -2,7 +2,7 @@
 
 // The expected verdicts are NuSMV 2.7.0's, except in the tests of what it refuses and quia reads.
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 constexpr const char* dead_end =
     "VAR x : 0..3; INIT x = 0 TRANS x = 0 & next(x) in {1, 2} | x = 1 & next(x) = 1 | x = 2 & next(x) = 3 ";
@@ -274,5 +274,5 @@ TEST(GivenProperties, ComeFromFilesToo) {
   EXPECT_EQ(report.errors[0].line, 6);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using testing::AllOf;
 using testing::StartsWith;
@@ -326,5 +326,5 @@ TEST(Tck, HasNoConstantForADefinitionToSet) {
               HasSubstr("-D"));
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -3,7 +3,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 constexpr const char* mixed =
     "VAR on : boolean; n : -1..1; s : {idle, busy}; w : word[64]; IVAR go : boolean; "
@@ -76,5 +76,5 @@ TEST(Formats, OnlyNumbersStartWithASignInCsv) {
   EXPECT_EQ(to_csv(table), "'@n,s,id\r\n-18446744073709551615,'+a,\"'=1,2\"\r\n");
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -6,7 +6,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 std::string read_back(const std::string& formula) {
   const PatternReport report = describe_pattern(formula);
@@ -168,5 +168,5 @@ TEST(Shade, AWindowMayOpenDuringADelay) {
   EXPECT_NEAR(band(picture, "#f59f0038").second / whole, 0.8, 0.01);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

@@ -4,7 +4,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using Kind = Signal::Kind;
 
@@ -241,5 +241,5 @@ TEST(TimedPictures, NamesStayText) {
   EXPECT_EQ(occurrences(svg(to_dot(trace, {}, odd)), shown), 3);
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

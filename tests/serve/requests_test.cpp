@@ -5,7 +5,7 @@
 #include "support/support.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using Json = nlohmann::json;
 
@@ -233,5 +233,5 @@ TEST(Workbench, BadRequestsGetErrors) {
   EXPECT_THAT(Workbench().answer(R"({"ask": "check"})"), HasSubstr("no model"));
 }
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

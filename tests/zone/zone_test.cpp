@@ -6,7 +6,7 @@
 #include "zone/sieve.hpp"
 
 namespace quia::test {
-namespace {
+namespace THIS_FILE {
 
 using zone::at_most;
 using zone::below;
@@ -253,5 +253,5 @@ TEST_P(Zones, AnEntryTooLargeToAddOverflows) {
 INSTANTIATE_TEST_SUITE_P(Widths, Zones, testing::Values(Width::Narrow, Width::Middle, Width::Wide),
                          [](const auto& each) { return std::to_string(static_cast<int>(each.param)); });
 
-}  // namespace
+}  // namespace THIS_FILE
 }  // namespace quia::test

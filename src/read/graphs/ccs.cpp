@@ -19,7 +19,7 @@ using Term = Processes::Term;
 using Channel = Processes::Channel;
 using Use = Processes::Use;
 
-Grammar make_grammar() {
+Grammar make_ccs_grammar() {
   Grammar grammar;
   grammar.name_tail = "?!'-#^";
   grammar.line_comments = {"*"};
@@ -63,7 +63,7 @@ class CcsParser {
   };
 
   static const Grammar& grammar() {
-    static const Grammar table = make_grammar();
+    static const Grammar table = make_ccs_grammar();
     return table;
   }
 

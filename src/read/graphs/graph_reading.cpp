@@ -9,7 +9,7 @@
 namespace quia::graphs {
 namespace {
 
-Grammar make_grammar() {
+Grammar make_modal_grammar() {
   Grammar grammar;
   grammar.name_tail = "'";
   grammar.line_comments = {"%"};
@@ -74,7 +74,7 @@ Expr GraphReading::atom(const Syntax& syntax, bool on_steps, FormulaLowering& lo
 }
 
 Property GraphReading::read_property(Span text) {
-  static const Grammar grammar = make_grammar();
+  static const Grammar grammar = make_modal_grammar();
   const auto is_declared = [&](std::string_view name) {
     const bool known = name.starts_with('"') || std::ranges::count(system.events, name, &Event::name) > 0;
     return known ? ExpressionParser::Declared::Value : ExpressionParser::Declared::No;

@@ -7,7 +7,7 @@
 namespace quia::rules {
 namespace {
 
-Grammar make_grammar() {
+Grammar make_network_grammar() {
   Grammar grammar;
   grammar.line_comments = {"#"};
   grammar.reserve("( ) ,");
@@ -84,7 +84,7 @@ class NetworkReader {
 }  // namespace
 
 std::unique_ptr<Reading> read_network(Sources& sources, Span file, const ReadOptions& options, Budget& budget) {
-  static const Grammar grammar = make_grammar();
+  static const Grammar grammar = make_network_grammar();
   auto reading = std::make_unique<RuleReading>(sources, grammar, options, budget);
   NetworkReader reader(*reading);
   for_each_line({sources, file, &budget}, grammar,

@@ -12,7 +12,7 @@
 namespace quia::rules {
 namespace {
 
-Grammar make_grammar() {
+Grammar make_rule_grammar() {
   enum : int { disjunction = 1, conjunction, negation, comparison, sum, product, sign };
   Grammar grammar;
   grammar.line_comments = {"#"};
@@ -239,7 +239,7 @@ class LineParser {
 }  // namespace
 
 const Grammar& rule_grammar() {
-  static const Grammar grammar = make_grammar();
+  static const Grammar grammar = make_rule_grammar();
   return grammar;
 }
 

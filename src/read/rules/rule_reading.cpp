@@ -10,7 +10,7 @@
 namespace quia::rules {
 namespace {
 
-Grammar make_grammar() {
+Grammar make_formula_grammar() {
   enum : int { in = power::comparison + 1, range, sum, product };
   Grammar grammar;
   grammar.line_comments = {"#"};
@@ -32,7 +32,7 @@ Grammar make_grammar() {
 }  // namespace
 
 const Grammar& RuleReading::formula_grammar() {
-  static const Grammar grammar = make_grammar();
+  static const Grammar grammar = make_formula_grammar();
   return grammar;
 }
 

@@ -28,9 +28,9 @@ enum : int {
   bit_and,
   equality,
   order,
-  shift,
-  sum,
-  product,
+  shifting,
+  adding,
+  multiplying,
   unary,
 };
 
@@ -71,14 +71,14 @@ Grammar psl_grammar() {
   grammar.infix("<=", {Form::AtMost, order});
   grammar.infix(">", {Form::Greater, order});
   grammar.infix(">=", {Form::AtLeast, order});
-  grammar.infix("<<", {Form::ShiftLeft, shift});
-  grammar.infix(">>", {Form::ShiftRight, shift});
-  grammar.infix("+", {Form::Add, sum});
-  grammar.infix("-", {Form::Subtract, sum});
-  grammar.infix("*", {Form::Multiply, product});
-  grammar.infix("/", {Form::Divide, product});
-  grammar.infix("% mod", {Form::Modulo, product});
-  grammar.infix("::", {Form::Concat, product});
+  grammar.infix("<<", {Form::ShiftLeft, shifting});
+  grammar.infix(">>", {Form::ShiftRight, shifting});
+  grammar.infix("+", {Form::Add, adding});
+  grammar.infix("-", {Form::Subtract, adding});
+  grammar.infix("*", {Form::Multiply, multiplying});
+  grammar.infix("/", {Form::Divide, multiplying});
+  grammar.infix("% mod", {Form::Modulo, multiplying});
+  grammar.infix("::", {Form::Concat, multiplying});
   grammar.prefix("!", {Form::Not, unary});
   grammar.prefix("-", {Form::Negate, unary});
   grammar.prefix("+", {Form::Add, unary});

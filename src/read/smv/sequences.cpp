@@ -5,7 +5,6 @@
 namespace quia::smv {
 namespace {
 
-using Kind = Sequence::Kind;
 constexpr std::size_t longest_repetition = 10'000;
 constexpr std::size_t most_operators = 1'000'000;
 
@@ -16,12 +15,12 @@ class Translation {
   const Syntax* match(const Sequence& sequence, const Syntax* after) {
     const auto& [kind, condition, left, right, may_be_empty, depth] = sequence;
     switch (kind) {
-      case Kind::Empty: return make(Form::False, {});
-      case Kind::Step: return make(Form::And, {condition, after});
-      case Kind::Steps: return make(Form::Until, {condition, make(Form::And, {condition, after})});
-      case Kind::Fused: return match(*left, match(*right, after));
-      case Kind::Either: return make(Form::Or, {match(*left, after), match(*right, after)});
-      case Kind::Then: {
+      case Sequence::Kind::Empty: return make(Form::False, {});
+      case Sequence::Kind::Step: return make(Form::And, {condition, after});
+      case Sequence::Kind::Steps: return make(Form::Until, {condition, make(Form::And, {condition, after})});
+      case Sequence::Kind::Fused: return match(*left, match(*right, after));
+      case Sequence::Kind::Either: return make(Form::Or, {match(*left, after), match(*right, after)});
+      case Sequence::Kind::Then: {
         const Syntax* rest = match(*right, after);
         const Syntax* from_left = make(Form::Next, {rest});
         if (right->may_be_empty) from_left = make(Form::Or, {after, from_left});
@@ -56,24 +55,24 @@ class Translation {
 
   /// The ways to match a sequence of bounded length, each a condition for every step.
   std::vector<Word> words(const Sequence& sequence) {
-    if (sequence.kind == Kind::Empty) return {Word{}};
-    if (sequence.kind == Kind::Step) return {Word{sequence.condition}};
-    if (sequence.kind == Kind::Steps)
+    if (sequence.kind == Sequence::Kind::Empty) return {Word{}};
+    if (sequence.kind == Sequence::Kind::Step) return {Word{sequence.condition}};
+    if (sequence.kind == Sequence::Kind::Steps)
       throw InputError(span_, "unbounded repetition under `&` or `&&` is not supported");
     const std::vector<Word> lefts = words(*sequence.left);
     std::vector<Word> rights = words(*sequence.right);
-    if (sequence.kind == Kind::Either) {
+    if (sequence.kind == Sequence::Kind::Either) {
       rights.insert(rights.end(), lefts.begin(), lefts.end());
       return rights;
     }
     std::vector<Word> result;
     for (const Word& left : lefts) {
       for (const Word& right : rights) {
-        if (sequence.kind == Kind::BothAtOnce && left.size() != right.size()) continue;
-        if (sequence.kind == Kind::Fused && (left.empty() || right.empty())) continue;
-        const std::size_t start = sequence.kind == Kind::Then    ? left.size()
-                                  : sequence.kind == Kind::Fused ? left.size() - 1
-                                                                 : 0;
+        if (sequence.kind == Sequence::Kind::BothAtOnce && left.size() != right.size()) continue;
+        if (sequence.kind == Sequence::Kind::Fused && (left.empty() || right.empty())) continue;
+        const std::size_t start = sequence.kind == Sequence::Kind::Then    ? left.size()
+                                  : sequence.kind == Sequence::Kind::Fused ? left.size() - 1
+                                                                           : 0;
         result.push_back(overlaid(left, right, start));
       }
     }
@@ -100,29 +99,31 @@ class Translation {
 
 }  // namespace
 
-Sequence::Pointer Sequence::of(Kind kind, const Syntax* condition) {
+Sequence::Pointer Sequence::of(Sequence::Kind kind, const Syntax* condition) {
   return std::make_shared<Sequence>(
-      Sequence{.kind = kind, .condition = condition, .may_be_empty = kind == Kind::Empty});
+      Sequence{.kind = kind, .condition = condition, .may_be_empty = kind == Sequence::Kind::Empty});
 }
 
-Sequence::Pointer Sequence::join(Kind kind, Pointer left, Pointer right, Span span) {
-  const bool may_be_empty = kind == Kind::Either ? left->may_be_empty || right->may_be_empty
-                                                 : kind != Kind::Fused && left->may_be_empty && right->may_be_empty;
+Sequence::Pointer Sequence::join(Sequence::Kind kind, Pointer left, Pointer right, Span span) {
+  const bool may_be_empty = kind == Sequence::Kind::Either
+                                ? left->may_be_empty || right->may_be_empty
+                                : kind != Sequence::Kind::Fused && left->may_be_empty && right->may_be_empty;
   const std::uint32_t depth = 1 + std::max(left->depth, right->depth);
   require_shallow(depth, span);
   return std::make_shared<Sequence>(Sequence{kind, nullptr, std::move(left), std::move(right), may_be_empty, depth});
 }
 
 Sequence::Pointer Sequence::repeated(const Pointer& body, Window times, Span span) {
-  if (!times.bounded() && body->kind != Kind::Step)
+  if (!times.bounded() && body->kind != Sequence::Kind::Step)
     throw InputError(span, "only a single step can be repeated without bound");
   if ((times.bounded() ? times.high : times.low) > longest_repetition)
     throw InputError(span, "this repeats more than 10000 times");
-  const Pointer empty = of(Kind::Empty);
-  Pointer result = times.bounded() ? empty : join(Kind::Either, empty, of(Kind::Steps, body->condition), span);
+  const Pointer empty = of(Sequence::Kind::Empty);
+  Pointer result =
+      times.bounded() ? empty : join(Sequence::Kind::Either, empty, of(Sequence::Kind::Steps, body->condition), span);
   for (std::uint32_t count = times.bounded() ? times.high : times.low; count > 0; --count) {
-    result = result == empty ? body : join(Kind::Then, body, result, span);
-    if (count > times.low) result = join(Kind::Either, empty, result, span);
+    result = result == empty ? body : join(Sequence::Kind::Then, body, result, span);
+    if (count > times.low) result = join(Sequence::Kind::Either, empty, result, span);
   }
   return result;
 }

@@ -8,8 +8,6 @@
 namespace quia::timed {
 namespace {
 
-using Kind = Shape::Kind;
-
 constexpr std::int64_t most_cells = 1 << 22;
 constexpr std::size_t most_clocks = 4096;
 constexpr std::int64_t most_name_bytes = 1 << 30;
@@ -46,13 +44,13 @@ Lowering::Lowering(Network& network, std::vector<Remark>& warnings, Budget& budg
       terms_(network.terms),
       warnings_(warnings),
       budget_(budget),
-      any_number_(keep({Kind::Integer, INT32_MIN, INT32_MAX})) {
-  builtins.names = {{"int", type_named(keep({Kind::Integer, INT16_MIN, INT16_MAX, false}))},
-                    {"bool", type_named(keep({Kind::Boolean, 0, 1}))},
+      any_number_(keep({Shape::Kind::Integer, INT32_MIN, INT32_MAX})) {
+  builtins.names = {{"int", type_named(keep({Shape::Kind::Integer, INT16_MIN, INT16_MAX, false}))},
+                    {"bool", type_named(keep({Shape::Kind::Boolean, 0, 1}))},
                     {"void", type_named(keep({}))},
-                    {"clock", type_named(keep({Kind::Clock}))},
-                    {"chan", type_named(keep({Kind::Channel}))},
-                    {"double", type_named(keep({Kind::Statistical}))},
+                    {"clock", type_named(keep({Shape::Kind::Clock}))},
+                    {"chan", type_named(keep({Shape::Kind::Channel}))},
+                    {"double", type_named(keep({Shape::Kind::Statistical}))},
                     {"M_PI", {Meaning::Kind::Statistical}},
                     {"M_E", {Meaning::Kind::Statistical}}};
   for (const auto& [type, least, most, low, high] : {std::tuple("int8_t", "INT8_MIN", "INT8_MAX", INT8_MIN, INT8_MAX),
@@ -60,7 +58,7 @@ Lowering::Lowering(Network& network, std::vector<Remark>& warnings, Budget& budg
                                                      {"int16_t", "INT16_MIN", "INT16_MAX", INT16_MIN, INT16_MAX},
                                                      {"uint16_t", "", "UINT16_MAX", 0, UINT16_MAX},
                                                      {"int32_t", "INT32_MIN", "INT32_MAX", INT32_MIN, INT32_MAX}}) {
-    builtins.names[type] = type_named(keep({Kind::Integer, low, high}));
+    builtins.names[type] = type_named(keep({Shape::Kind::Integer, low, high}));
     if (low < 0) builtins.names[least] = known(low);
     builtins.names[most] = known(high);
   }
@@ -78,12 +76,12 @@ const Shape* Lowering::range_of(const Syntax& syntax) {
   if (low > high)
     throw InputError(syntax.span,
                      is_size ? "a size must be at least 1" : fmt::format("the range [{}, {}] is empty", low, high));
-  return keep({Kind::Integer, low, high});
+  return keep({Shape::Kind::Integer, low, high});
 }
 
 Shape Lowering::structure_of(const TypeSyntax& type) {
   if (type.fields->empty()) throw InputError(type.name.span, "a `struct` needs a field");
-  Shape shape{.kind = Kind::Structure, .size = 0};
+  Shape shape{.kind = Shape::Kind::Structure, .size = 0};
   HashSet<std::string_view> names;
   // In `struct { ... } a, b;` the two share one type.
   const std::vector<Declaration>* last_read = nullptr;
@@ -117,10 +115,10 @@ const Shape* Lowering::shape_of(const TypeSyntax& type) {
     shape = *named.shape;
   }
   budget_.spend(8 + shape.fields.size());
-  if (type.hybrid && shape.kind >= Kind::Array) throw InputError(type.name.span, "only a clock can be hybrid");
-  if ((type.urgent || type.broadcast) && shape.kind != Kind::Channel)
+  if (type.hybrid && shape.kind >= Shape::Kind::Array) throw InputError(type.name.span, "only a clock can be hybrid");
+  if ((type.urgent || type.broadcast) && shape.kind != Shape::Kind::Channel)
     throw InputError(type.name.span, "only a channel can be urgent or broadcast");
-  if (type.hybrid) shape.kind = Kind::Statistical;
+  if (type.hybrid) shape.kind = Shape::Kind::Statistical;
   if (type.constant && !shape.bounded) std::tie(shape.low, shape.high) = std::pair(INT32_MIN, INT32_MAX);
   shape.constant |= type.constant;
   shape.meta |= type.meta;
@@ -130,7 +128,7 @@ const Shape* Lowering::shape_of(const TypeSyntax& type) {
 }
 
 const Shape* Lowering::array_of(const Shape* element, const Shape* indices, Span span) {
-  Shape shape{.kind = Kind::Array,
+  Shape shape{.kind = Shape::Kind::Array,
               .low = indices->low,
               .high = indices->high,
               .constant = element->constant,
@@ -144,7 +142,7 @@ const Shape* Lowering::array_of(const Shape* element, const Shape* indices, Span
 const Shape* Lowering::with_dimensions(const Shape* shape, const Declaration& declaration) {
   for (auto size = declaration.dimensions.rbegin(); size != declaration.dimensions.rend(); ++size)
     shape = array_of(shape, range_of(**size), (*size)->span);
-  if (shape->has(Kind::Void) && declaration.kind != Declaration::Kind::Function)
+  if (shape->has(Shape::Kind::Void) && declaration.kind != Declaration::Kind::Function)
     throw InputError(declaration.type.name.span, "only a function can be `void`");
   return shape;
 }
@@ -167,17 +165,18 @@ Address Lowering::allocate(const Shape& shape, const std::string& name, Cell::Ki
 void Lowering::add_cells(const Shape& shape, std::string& name, Cell::Kind kind, Span span) {
   budget_.spend(8);
   if (shape.meta && kind == Cell::Kind::Variable) kind = Cell::Kind::Meta;
-  if (shape.kind >= Kind::Array) {
+  if (shape.kind >= Shape::Kind::Array) {
     return for_parts(shape, [&, length = name.size()](const Shape& part, std::int32_t, const std::string& suffix) {
       add_cells(part, name.append(suffix), kind, span);
       name.resize(length);
     });
   }
   const auto address = static_cast<Address>(network_.cells.size());
-  Cell cell{shape.is_number() ? kind : Cell::Kind::Local, name, shape.low, shape.high, 0, shape.kind == Kind::Boolean};
-  if (shape.kind == Kind::Clock || shape.kind == Kind::Channel) {
+  Cell cell{
+      shape.is_number() ? kind : Cell::Kind::Local, name, shape.low, shape.high, 0, shape.kind == Shape::Kind::Boolean};
+  if (shape.kind == Shape::Kind::Clock || shape.kind == Shape::Kind::Channel) {
     if (kind == Cell::Kind::Local) throw InputError(span, "a function can have clocks and channels only by reference");
-    const bool is_clock = shape.kind == Kind::Clock;
+    const bool is_clock = shape.kind == Shape::Kind::Clock;
     cell.kind = is_clock ? Cell::Kind::Clock : Cell::Kind::Channel;
     cell.value = static_cast<std::int32_t>(is_clock ? network_.clocks.size() : network_.channels.size());
     is_clock ? network_.clocks.push_back(address) : network_.channels.push_back(shape.channel);
@@ -210,18 +209,19 @@ void Lowering::note_write(int owner, Span span) {
 
 TermId Lowering::assign(const Meaning& place, const Meaning& value, Span span) {
   const Shape& shape = *place.shape;
-  if (shape.kind == Kind::Statistical) return then(effects_of(place), effects_of(value));
+  if (shape.kind == Shape::Kind::Statistical) return then(effects_of(place), effects_of(value));
   if (shape.is_number()) {
     const TermId given = number(value, span);
-    return terms_.make(Code::Assign, place.term, shape.kind == Kind::Boolean ? terms_.truth(given) : given, span);
+    return terms_.make(Code::Assign, place.term, shape.kind == Shape::Kind::Boolean ? terms_.truth(given) : given,
+                       span);
   }
-  if (shape.kind == Kind::Clock) {
+  if (shape.kind == Shape::Kind::Clock) {
     const Meaning given = time(value, span);
     if (given.minus != zero)
       throw InputError(span, "a clock can be set to a number, or to another clock plus a number");
     return terms_.make({.code = Code::SetClock, .in = {place.term, given.plus, given.term}, .span = span});
   }
-  if (shape.has(Kind::Clock) || shape.has(Kind::Channel))
+  if (shape.has(Shape::Kind::Clock) || shape.has(Shape::Kind::Channel))
     throw InputError(span, "channels and groups of clocks cannot be assigned");
   if (value.kind != Meaning::Kind::Place || !shape.matches(*value.shape))
     throw InputError(span, "the value does not have the variable's type");
@@ -235,7 +235,7 @@ TermId Lowering::initialise(const Meaning& place, const Syntax* value, Span span
   budget_.spend(8);
   if (value != nullptr) span = value->span;
   const bool is_list = value != nullptr && value->form == Form::Array;
-  if (shape.kind >= Kind::Array && (value == nullptr || is_list)) {
+  if (shape.kind >= Shape::Kind::Array && (value == nullptr || is_list)) {
     const std::size_t parts = shape.element != nullptr ? shape.high - shape.low + 1 : shape.fields.size();
     if (is_list && value->operands.size() != parts)
       throw InputError(span, fmt::format("expected {} values, but there are {}", parts, value->operands.size()));
@@ -248,8 +248,8 @@ TermId Lowering::initialise(const Meaning& place, const Syntax* value, Span span
     return all;
   }
   if (value == nullptr && !shape.is_number()) return zero;
-  if (shape.kind == Kind::Clock && constant(*value) == 0) return zero;
-  if (shape.kind == Kind::Clock) throw InputError(span, "a clock starts at 0");
+  if (shape.kind == Shape::Kind::Clock && constant(*value) == 0) return zero;
+  if (shape.kind == Shape::Kind::Clock) throw InputError(span, "a clock starts at 0");
   const std::int32_t usual = std::clamp(0, shape.low, shape.high);
   if (value == nullptr && function_ == nullptr && usual != 0 && (warnings_.empty() || warnings_.back().span != span))
     warnings_.push_back(
@@ -264,7 +264,7 @@ TermId Lowering::initialise(const Meaning& place, const Syntax* value, Span span
 void Lowering::fix(const Meaning& place, TermId assignment, Span span) {
   const Address address = terms_.known(place.term).value();
   const Shape& shape = *place.shape;
-  if (shape.kind == Kind::Statistical) return;
+  if (shape.kind == Shape::Kind::Statistical) return;
   for (std::int32_t offset = 0; assignment != zero && offset < shape.size; ++offset) {
     TermId source = terms_[assignment].in[1];
     if (!shape.is_number())
@@ -317,13 +317,13 @@ void Lowering::require_reference(const Shape& shape, const Meaning& argument, Sp
 void Lowering::bind(const Declaration& parameter, const Meaning& argument, Span span) {
   const Shape& shape = *shape_of(parameter);
   const bool is_variable = argument.kind == Meaning::Kind::Place && !argument.read_only;
-  if (is_variable && !parameter.is_reference && !passes_by_reference && !shape.constant && !shape.has(Kind::Clock) &&
-      !shape.has(Kind::Channel)) {
+  if (is_variable && !parameter.is_reference && !passes_by_reference && !shape.constant &&
+      !shape.has(Shape::Kind::Clock) && !shape.has(Shape::Kind::Channel)) {
     warnings_.push_back({span, fmt::format("`{}` gets a copy of this variable's first value", parameter.name.text),
                          "to share the variable, put `&` before the parameter's name"});
   }
-  const bool is_shared = (is_variable && passes_by_reference && !shape.constant) || shape.has(Kind::Clock) ||
-                         shape.has(Kind::Channel) ||
+  const bool is_shared = (is_variable && passes_by_reference && !shape.constant) || shape.has(Shape::Kind::Clock) ||
+                         shape.has(Shape::Kind::Channel) ||
                          (parameter.is_reference && (argument.kind == Meaning::Kind::Place || !shape.constant));
   if (is_shared) {
     require_reference(shape, argument, span);

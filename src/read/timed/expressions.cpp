@@ -11,21 +11,21 @@
 namespace quia::timed {
 namespace {
 
-using Kind = Meaning::Kind;
-
 constexpr std::int64_t most_unrolled = 16;
 constexpr std::int64_t most_copies = 10'000'000;
 /// The evaluator spends 16 on a call or on a turn of a loop.
 constexpr Budget::Work costliest_constant = 16 * Budget::Work{10'000'000};
 
-Meaning number_of(TermId term) { return {Kind::Number, term}; }
+Meaning number_of(TermId term) { return {Meaning::Kind::Number, term}; }
 
 bool is_shaped(const Meaning& meaning, Shape::Kind kind) {
-  return meaning.kind == Kind::Place && meaning.shape->kind == kind;
+  return meaning.kind == Meaning::Kind::Place && meaning.shape->kind == kind;
 }
-bool is_time(const Meaning& meaning) { return meaning.kind == Kind::Time || is_shaped(meaning, Shape::Kind::Clock); }
+bool is_time(const Meaning& meaning) {
+  return meaning.kind == Meaning::Kind::Time || is_shaped(meaning, Shape::Kind::Clock);
+}
 bool is_statistical(const Meaning& meaning) {
-  return meaning.kind == Kind::Statistical || is_shaped(meaning, Shape::Kind::Statistical);
+  return meaning.kind == Meaning::Kind::Statistical || is_shaped(meaning, Shape::Kind::Statistical);
 }
 
 Code code_of(std::string_view sign) {
@@ -43,8 +43,8 @@ std::string described(const Meaning& meaning) {
                               "a clock", "a channel", "an array",   "a structure"};
   constexpr std::array kinds{"no value", "a number",   "",           "a clock",   "a rate",   "",
                              "a type",   "a function", "a template", "a process", "a process"};
-  return meaning.kind == Kind::Place ? shapes.at(static_cast<std::size_t>(meaning.shape->kind))
-                                     : kinds.at(static_cast<std::size_t>(meaning.kind));
+  return meaning.kind == Meaning::Kind::Place ? shapes.at(static_cast<std::size_t>(meaning.shape->kind))
+                                              : kinds.at(static_cast<std::size_t>(meaning.kind));
 }
 
 }  // namespace
@@ -68,19 +68,19 @@ TermId Lowering::update(const Syntax* syntax) {
 }
 
 TermId Lowering::truth(const Meaning& meaning, Span span) {
-  return meaning.kind == Kind::Number ? meaning.term : number(meaning, span);
+  return meaning.kind == Meaning::Kind::Number ? meaning.term : number(meaning, span);
 }
 
 TermId Lowering::truth(const Syntax& syntax) { return truth(lower(syntax), syntax.span); }
 
 TermId Lowering::number(const Meaning& meaning, Span span) {
-  if (meaning.kind == Kind::Number && terms_[meaning.term].is_timed)
+  if (meaning.kind == Meaning::Kind::Number && terms_[meaning.term].is_timed)
     throw InputError(span, "a condition on clocks cannot be used as a value");
-  if (meaning.kind == Kind::Number) return meaning.term;
+  if (meaning.kind == Meaning::Kind::Number) return meaning.term;
   if (is_statistical(meaning))
     throw InputError(
         span, "this depends on a floating-point number or a hybrid clock, which only statistical checking supports");
-  if (meaning.kind != Kind::Place || !meaning.shape->is_number())
+  if (meaning.kind != Meaning::Kind::Place || !meaning.shape->is_number())
     throw InputError(span, fmt::format("expected a number or a condition, but this is {}", described(meaning)),
                      is_time(meaning) ? "a clock can only be compared with a number or another clock" : "");
   const std::optional<Address> address = terms_.known(meaning.term);
@@ -90,9 +90,9 @@ TermId Lowering::number(const Meaning& meaning, Span span) {
 }
 
 Meaning Lowering::time(const Meaning& meaning, Span span) {
-  if (meaning.kind == Kind::Time) return meaning;
-  if (is_time(meaning)) return {.kind = Kind::Time, .plus = meaning.term};
-  return {Kind::Time, number(meaning, span)};
+  if (meaning.kind == Meaning::Kind::Time) return meaning;
+  if (is_time(meaning)) return {.kind = Meaning::Kind::Time, .plus = meaning.term};
+  return {Meaning::Kind::Time, number(meaning, span)};
 }
 
 std::int32_t Lowering::evaluate(TermId term, Span span, bool in_first_state) {
@@ -162,7 +162,7 @@ Meaning Lowering::instance(const Syntax& syntax, std::string_view family) {
   for (std::size_t index = 1; syntax.form == Form::Apply && index < syntax.operands.size(); ++index)
     arguments.push_back(constant(syntax[index]));
   const auto found = dead_ > 0 ? members.begin() : members.find(arguments);
-  if (found != members.end()) return {.kind = Kind::Process, .process = found->second};
+  if (found != members.end()) return {.kind = Meaning::Kind::Process, .process = found->second};
   throw InputError(
       syntax.span,
       arguments.empty() ? fmt::format("there are several processes {}", family)
@@ -173,9 +173,9 @@ Meaning Lowering::instance(const Syntax& syntax, std::string_view family) {
 
 Meaning Lowering::field(const Syntax& syntax) {
   Meaning base = lower(syntax[0]);
-  if (base.kind == Kind::Family) base = instance(syntax[0], syntax[0].text);
-  if (base.kind == Kind::Process) return member(base.process, syntax.text, syntax.span);
-  if (base.kind == Kind::Template)
+  if (base.kind == Meaning::Kind::Family) base = instance(syntax[0], syntax[0].text);
+  if (base.kind == Meaning::Kind::Process) return member(base.process, syntax.text, syntax.span);
+  if (base.kind == Meaning::Kind::Template)
     throw InputError(syntax[0].span, use_ == Use::Query ? fmt::format("`{}` is not on the system line", syntax[0].text)
                                                         : "only a query can look into a process");
   if (!is_shaped(base, Shape::Kind::Structure))
@@ -183,7 +183,8 @@ Meaning Lowering::field(const Syntax& syntax) {
   std::vector<std::string_view> names;
   for (const auto& [name, shape, offset] : base.shape->fields) {
     if (names.emplace_back(name) != syntax.text) continue;
-    return {Kind::Place, terms_.make(Code::Add, base.term, terms_.constant(offset)), shape, base.owner, base.read_only};
+    return {Meaning::Kind::Place, terms_.make(Code::Add, base.term, terms_.constant(offset)), shape, base.owner,
+            base.read_only};
   }
   throw InputError(syntax.span, fmt::format("this structure has no field `{}`", syntax.text),
                    suggest_spelling(syntax.text, names));
@@ -192,11 +193,11 @@ Meaning Lowering::field(const Syntax& syntax) {
 Meaning Lowering::element(const Syntax& syntax) {
   Meaning array = lower(syntax[0]);
   // To TChecker a single variable is an array of one.
-  if (network_.overflow_disables && array.kind == Kind::Place && array.shape->size == 1)
+  if (network_.overflow_disables && array.kind == Meaning::Kind::Place && array.shape->size == 1)
     array.shape = keep({.kind = Shape::Kind::Array, .element = array.shape});
   if (!is_shaped(array, Shape::Kind::Array))
     throw InputError(syntax[0].span, fmt::format("expected an array, but this is {}", described(array)),
-                     array.kind == Kind::Family ? "a process is named like P(1)" : "");
+                     array.kind == Meaning::Kind::Family ? "a process is named like P(1)" : "");
   const Shape& shape = *std::exchange(array.shape, array.shape->element);
   array.term = terms_.make({Code::Element,
                             {array.term, number(lower(syntax[1]), syntax[1].span)},
@@ -208,7 +209,7 @@ Meaning Lowering::element(const Syntax& syntax) {
 }
 
 Meaning Lowering::operation(Code code, const Meaning& a, const Meaning& b, Span span) {
-  if (is_statistical(a) || is_statistical(b)) return {Kind::Statistical, then(effects_of(a), effects_of(b))};
+  if (is_statistical(a) || is_statistical(b)) return {Meaning::Kind::Statistical, then(effects_of(a), effects_of(b))};
   if (!is_time(a) && !is_time(b)) return number_of(terms_.make(code, number(a, span), number(b, span), span));
   const Meaning left = time(a, span);
   Meaning right = time(b, span);
@@ -218,7 +219,7 @@ Meaning Lowering::operation(Code code, const Meaning& a, const Meaning& b, Span 
     throw InputError(span, "only a clock, or the difference of two, can be compared with a number",
                      use_ == Use::Invariant ? "differential equations are not supported" : "");
   }
-  return {.kind = Kind::Time,
+  return {.kind = Meaning::Kind::Time,
           .term = terms_.make(code, left.term, right.term, span),
           .plus = left.plus + right.plus,
           .minus = left.minus + right.minus};
@@ -244,7 +245,7 @@ Meaning Lowering::comparison(const Syntax& syntax) {
   if (syntax[0].form == Form::Derivative) {
     if (form != Form::Equal || use_ != Use::Invariant)
       throw InputError(syntax.span, "a rate is set in an invariant, as in `x' == 0`");
-    if (a.kind == Kind::Statistical) return number_of(one);
+    if (a.kind == Meaning::Kind::Statistical) return number_of(one);
     const TermId rate = is_time(b) || is_statistical(b) ? terms_.constant(2) : number(b, syntax[1].span);
     if (const std::int32_t fixed = terms_.known(rate).value_or(0); fixed < 0 || fixed > 1)
       throw InputError(syntax.span, "differential equations are not supported", "a clock's rate can be 0 or 1");
@@ -255,7 +256,8 @@ Meaning Lowering::comparison(const Syntax& syntax) {
   if (is_time(a) || is_time(b)) return number_of(clock_comparison(form, a, b, syntax.span));
   const bool equates = form == Form::Equal || form == Form::Unequal;
   TermId term = zero;
-  if (equates && a.kind == Kind::Place && b.kind == Kind::Place && a.shape->kind >= Shape::Kind::Array) {
+  if (equates && a.kind == Meaning::Kind::Place && b.kind == Meaning::Kind::Place &&
+      a.shape->kind >= Shape::Kind::Array) {
     if (!a.shape->matches(*b.shape) || a.shape->has(Shape::Kind::Clock) || a.shape->has(Shape::Kind::Statistical))
       throw InputError(syntax.span, "these cannot be compared");
     term = terms_.make({.code = Code::Same, .in = {a.term, b.term}, .value = a.shape->size, .span = syntax.span});
@@ -300,9 +302,10 @@ Meaning Lowering::conditional(const Syntax& syntax) {
   const auto choice = [&](TermId yes, TermId no) {
     return terms_.make({Code::Conditional, {number(number_of(test), syntax[0].span), yes, no}});
   };
-  if (is_statistical(a) || is_statistical(b)) return {Kind::Statistical, choice(effects_of(a), effects_of(b))};
-  if (a.kind == Kind::Void || b.kind == Kind::Void) return {Kind::Void, choice(a.term, b.term)};
-  if (a.kind == Kind::Place && b.kind == Kind::Place && a.shape->matches(*b.shape) &&
+  if (is_statistical(a) || is_statistical(b)) return {Meaning::Kind::Statistical, choice(effects_of(a), effects_of(b))};
+  if (a.kind == Meaning::Kind::Void || b.kind == Meaning::Kind::Void)
+    return {Meaning::Kind::Void, choice(a.term, b.term)};
+  if (a.kind == Meaning::Kind::Place && b.kind == Meaning::Kind::Place && a.shape->matches(*b.shape) &&
       (!a.shape->is_number() ||
        (a.owner == b.owner && !a.read_only && !b.read_only && a.shape->kind == b.shape->kind))) {
     a.read_only |= b.read_only || a.owner != b.owner;
@@ -346,17 +349,17 @@ Meaning Lowering::quantifier(const Syntax& syntax) {
 
 Meaning Lowering::assignment(const Syntax& syntax) {
   Meaning place = lower(syntax[0]);
-  if (place.kind != Kind::Place || place.read_only) {
-    throw InputError(syntax[0].span,
-                     place.kind == Kind::Place || (place.kind == Kind::Number && syntax[0].form == Form::Name)
-                         ? "a constant cannot be changed"
-                         : "only a variable can be assigned");
+  if (place.kind != Meaning::Kind::Place || place.read_only) {
+    throw InputError(syntax[0].span, place.kind == Meaning::Kind::Place ||
+                                             (place.kind == Meaning::Kind::Number && syntax[0].form == Form::Name)
+                                         ? "a constant cannot be changed"
+                                         : "only a variable can be assigned");
   }
   note_write(place.owner, syntax.span);
   const Meaning value = syntax.form == Form::Assign ? lower(syntax[1]) : number_of(one);
-  if (is_statistical(place)) return {Kind::Statistical, assign(place, value, syntax.span)};
+  if (is_statistical(place)) return {Meaning::Kind::Statistical, assign(place, value, syntax.span)};
   if (syntax.text == "=" || syntax.text == ":=")
-    return {place.shape->is_number() ? Kind::Number : Kind::Void, assign(place, value, syntax.span)};
+    return {place.shape->is_number() ? Meaning::Kind::Number : Meaning::Kind::Void, assign(place, value, syntax.span)};
   TermId before = zero;
   if (terms_[place.term].has_effect) {
     const Address cell = reference_cell();
@@ -371,7 +374,7 @@ Meaning Lowering::assignment(const Syntax& syntax) {
                           number(old, syntax.span)));
   }
   const TermId changed = then(before, assign(place, operation(code, place, value, syntax.span), syntax.span));
-  if (!place.shape->is_number()) return {Kind::Void, changed};
+  if (!place.shape->is_number()) return {Meaning::Kind::Void, changed};
   return number_of(syntax.form == Form::PostIncrement
                        ? terms_.make(code == Code::Add ? Code::Subtract : Code::Add, changed, one)
                        : changed);
@@ -385,7 +388,7 @@ Meaning Lowering::lower_if(bool is_evaluated, const Syntax& syntax) {
 }
 
 Meaning Lowering::noting_meta(const Meaning& meaning, Span span) {
-  if (use_ == Use::Query && meaning.kind == Kind::Place && meaning.shape->meta &&
+  if (use_ == Use::Query && meaning.kind == Meaning::Kind::Place && meaning.shape->meta &&
       (warnings_.empty() || warnings_.back().span != span))
     warnings_.push_back(
         {span, "states that differ only in a `meta` variable count as one, so this sees only some of its values",
@@ -398,7 +401,7 @@ Meaning Lowering::lower(const Syntax& syntax) {
   switch (syntax.form) {
     case Form::True: return number_of(one);
     case Form::False: return number_of(zero);
-    case Form::Word: return {Kind::Statistical};
+    case Form::Word: return {Meaning::Kind::Statistical};
     case Form::Number: {
       std::int32_t value = 0;
       if (std::from_chars(syntax.text.data(), syntax.text.data() + syntax.text.size(), value).ec != std::errc())
@@ -418,9 +421,9 @@ Meaning Lowering::lower(const Syntax& syntax) {
     }
     case Form::Derivative: {
       const Meaning clock = lower(syntax[0]);
-      if (is_statistical(clock)) return {Kind::Statistical};
+      if (is_statistical(clock)) return {Meaning::Kind::Statistical};
       if (!is_shaped(clock, Shape::Kind::Clock)) throw InputError(syntax.span, "only a clock has a rate");
-      return {Kind::Rate, clock.term};
+      return {Meaning::Kind::Rate, clock.term};
     }
     case Form::Assign:
     case Form::Increment:
