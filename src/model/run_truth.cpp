@@ -17,9 +17,10 @@ struct Timeline {
   std::vector<Truth> values;
   std::size_t start = 0;
 
-  [[nodiscard]] Truth at(std::size_t position) const {
-    return values[position < values.size() ? position : start + (position - start) % (values.size() - start)];
+  [[nodiscard]] std::size_t place_of(std::size_t position) const {
+    return position < values.size() ? position : start + (position - start) % (values.size() - start);
   }
+  [[nodiscard]] Truth at(std::size_t position) const { return values[place_of(position)]; }
 };
 
 /// Model checking a path (Markey and Schnoebelen, CONCUR 2003). A finite run is a lasso whose loop is one unknown
@@ -72,36 +73,41 @@ class PathChecker {
       return tabulate(
           start, [&](std::size_t at) { return least ? std::min(a.at(at), b.at(at)) : std::max(a.at(at), b.at(at)); });
     }
-    const bool future = formula.connective == Connective::Until;
-    Timeline result = formula.window.bounded() ? b : future ? until(a, b, start) : since(a, b, start);
-    const auto one_step_away = [&](std::size_t at) {
-      return future ? result.at(at + 1) : at == 0 ? no : result.at(at - 1);
-    };
-    // A window is unrolled from its far end: first the steps at which b may hold, then those before it opens.
-    for (std::size_t step = formula.window.bounded() ? formula.window.high : formula.window.low; step > 0; --step) {
-      const bool open = step > formula.window.low;
-      result = tabulate(std::max(start, result.start + (future ? 0 : 1)), [&](std::size_t at) {
-        return std::max(open ? b.at(at) : no, std::min(a.at(at), one_step_away(at)));
-      });
-    }
-    return result;
+    return until_or_since(formula.connective == Connective::Until, a, b, formula.window);
   }
 
-  [[nodiscard]] Timeline until(const Timeline& a, const Timeline& b, std::size_t start) const {
+  /// It is at least as true as some level if the nearest b of that level in the window comes before a falls below it.
+  [[nodiscard]] Timeline until_or_since(bool future, const Timeline& a, const Timeline& b, Window window) const {
+    const std::size_t settled = std::max(a.start, b.start);
+    // The past repeats only once all that the window sees of it does.
+    const std::size_t start = settled + (future ? 0 : window.bounded() ? window.high : window.low + period_);
     Timeline result{std::vector<Truth>(start + period_, no), start};
-    for (int turn = 0; turn < 2; ++turn) {
-      for (std::size_t at = start + period_; at-- > 0;)
-        result.values[at] = std::max(b.at(at), std::min(a.at(at), result.at(at + 1)));
+    for (const Truth level : {perhaps, yes}) {
+      const auto to_goal = distances(future, start, [&](std::size_t at) { return b.at(at) >= level; });
+      const auto to_break = distances(future, start, [&](std::size_t at) { return a.at(at) < level; });
+      for (std::size_t at = future ? 0 : window.low; at < start + period_; ++at) {
+        const std::size_t steps = window.low + to_goal[result.place_of(future ? at + window.low : at - window.low)];
+        if (steps < never && steps <= to_break[at] && (!window.bounded() || steps <= window.high))
+          result.values[at] = level;
+      }
     }
     return result;
   }
 
-  /// One more turn of the loop lets the past settle.
-  [[nodiscard]] Timeline since(const Timeline& a, const Timeline& b, std::size_t start) const {
-    Truth before = no;
-    return tabulate(start + period_,
-                    [&](std::size_t at) { return before = std::max(b.at(at), std::min(a.at(at), before)); });
+  /// The steps from each position to the nearest that passes the test, or `never` at least. A second turn of the loop
+  /// lets the first see all of it.
+  template <class Test>
+  [[nodiscard]] std::vector<std::size_t> distances(bool future, std::size_t start, const Test& passes) const {
+    std::vector<std::size_t> steps(start + 2 * period_);
+    std::size_t last = never;
+    for (std::size_t done = 0; done < steps.size(); ++done) {
+      const std::size_t at = future ? steps.size() - 1 - done : done;
+      steps[at] = last = passes(at) ? 0 : last + 1;
+    }
+    return steps;
   }
+
+  static constexpr std::size_t never = SIZE_MAX / 2;
 
   const System& system_;
   const Run& run_;
