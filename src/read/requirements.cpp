@@ -166,6 +166,10 @@ std::vector<Property> read_requirement(Reading& reading, Sources& sources, Span 
     Property property = reading.read_property(text);
     if (property.error && is_better(complaint, *property.error, sources.text(text)))
       std::tie(property.kind, property.error) = std::pair("pattern", complaint);
+    const bool is_prose = sources.text(text).find_first_of("()[]<>=!&|+") == std::string_view::npos;
+    if (property.error && is_prose && property.error->hint.empty() &&
+        property.error->message.starts_with("expected an operator"))
+      property.error->hint = "`quia patterns` lists the sentences that are understood";
     return {property};
   }
   try {

@@ -151,11 +151,18 @@ void TokenStream::refuse(std::string_view expected) const {
   if (token_.kind == Token::Kind::Name && token_.entry->reserved && expected.find("name") != std::string_view::npos) {
     hint = fmt::format("{} is a reserved word, and cannot be a name", found);
   }
-  const std::array<std::array<std::string_view, 3>, 6> slips{
-      {{"&", "&", "&"}, {"|", "|", "|"}, {"=", "=", "="}, {"=", ">", "->"}, {"", "~", "!"}, {"", "%", "mod"}}};
+  const std::array<std::array<std::string_view, 3>, 8> slips{{{"", "and", "&"},
+                                                              {"", "or", "|"},
+                                                              {"&", "&", "&"},
+                                                              {"|", "|", "|"},
+                                                              {"=", "=", "="},
+                                                              {"=", ">", "->"},
+                                                              {"", "~", "!"},
+                                                              {"", "%", "mod"}}};
   for (const auto& [before, slip, meant] : slips) {
-    if (at(slip) && (before.empty() || previous_.text == before))
-      hint = fmt::format("this language writes `{}{}` as `{}`", before, slip, meant);
+    const bool fits =
+        before.empty() ? grammar().find(slip) == nullptr && grammar().find(meant) != nullptr : previous_.text == before;
+    if (at(slip) && fits) hint = fmt::format("this language writes `{}{}` as `{}`", before, slip, meant);
   }
   if (at("=") && expected == "`:=`") hint = "`:=` assigns, and `=` compares";
   throw InputError(token_.span, fmt::format("expected {}, but found {}", expected, found), hint);

@@ -7,6 +7,17 @@ void expect_refusals(const std::vector<std::pair<std::string, std::string>>& cas
   for (const auto& [body, message] : cases) EXPECT_THAT(refusal("\n" + body), HasSubstr(message)) << body;
 }
 
+TEST(Errors, NameTheUsualCauseInOtherLanguages) {
+  const auto error = [](const char* name, const char* text, const char* property) {
+    return first_error([&] { return Model::from_text(name, text).check({.texts = {property}}); });
+  };
+  const char* door = "process Door() { clock x; state Open; init Open; } system Door;";
+  EXPECT_THAT(error("m.xta", door, "E<> Open"), HasSubstr("did you mean `Door.Open`?"));
+  EXPECT_THAT(error("m.xta", door, "E<> x > 1"), HasSubstr("did you mean `Door.x`?"));
+  EXPECT_THAT(error("m.rr", "v:\n a+: a\nrules\n a+ >> a-", "a"), HasSubstr("write `rules:`"));
+  EXPECT_THAT(error("m.rr", "v:\n a+: a", "The door is never open"), HasSubstr("`quia patterns`"));
+}
+
 TEST(Errors, NameTheUsualCause) {
   expect_refusals({
       {"VAR x : 0..3;\nINIT x-1 = 0", "3:6: `x-1` is undefined [a name may contain `-`: to subtract, write `x - 1`]"},
@@ -18,6 +29,8 @@ TEST(Errors, NameTheUsualCause) {
       {"VAR F : boolean;", "`F` is a reserved word"},
       {"VAR x : boolean; INIT x && x", "writes `&&` as `&`"},
       {"VAR x : boolean; ASSIGN init(x) = TRUE;", "`:=` assigns"},
+      {"VAR x : boolean; ASSIGN next(x) := x and x;", "writes `and` as `&`"},
+      {"VAR x : bool;", "write `boolean`"},
       {"VAR x : integer;", "only finite types"},
       {"VAR w : word[4]; INIT w = 1", "like `0ud4_1`"},
       {"VAR s : {on, off}; INIT !s = on", "write `!(a = b)`"},

@@ -117,6 +117,8 @@ TEST(Limits, WhatIsTooLargeIsRefusedAtItsLine) {
       {"m.smv", "\n#if " + each(1000, "4000000000 * ") + "1\n#endif", "64 bits"},
       {"m.mrr", "v:\n bool[2000000000] a = 0: a\n", names},
       {"m.mrr", "location a[9]:\n location b[9000]:\n  location c[9000]:\n   v:\n    x+: x\n", names},
+      {"m.mrr", "rules:\n a[" + nested("(0 < ", "1", " < 2)", 60) + "] == 0 >> a[0] = 1\nv:\n bool[2] a = 0: a",
+       "too large"},
       {"m.xta", in_xta("int a[2000000000];"), cells},
       {"m.xta", in_xta("typedef int t0;" + each(60, "typedef struct {{ t{0} a; t{0} b; }} t{1};")), cells},
       {"m.xta", in_xta("struct {} a[4000000][4000000];"), "needs a field"},

@@ -49,7 +49,8 @@ class IndexParser : public ExpressionParser {
                         (is_comparison(left->form) || left->form == Form::And);
     if (!chains) return ExpressionParser::combine(token, left, right, window);
     const Syntax& last = left->form == Form::And ? (*left)[1] : *left;
-    return make(Form::And, left->span, {left, ExpressionParser::combine(token, last.operands[1], right, window)});
+    return make(Form::And, left->span,
+                {left, ExpressionParser::combine(token, repeated(last.operands[1]), right, window)});
   }
 };
 
@@ -93,6 +94,9 @@ class LineParser {
       const bool on = tokens_.at("+");
       if (!on && !tokens_.at("-") && !tokens_.at("*")) {
         if (rest().find(">>") != std::string_view::npos) refuse_stray_rule(result.name.span);
+        if (tokens_.at_end() && is_any(result.name.text, {"rules", "constraints"}))
+          throw InputError(result.name.span, "a heading ends with a colon",
+                           fmt::format("write `{}:`", result.name.text));
         throw InputError(result.name.span, fmt::format("`{}` has no initial value", result.name.text),
                          fmt::format("write `{0}+`, `{0}-` or `{0}*`", result.name.text));
       }

@@ -49,10 +49,11 @@ class Instantiation {
     if (const auto found = modules_.find(use.text); found != modules_.end()) return *found->second;
     std::vector<std::string_view> candidates{"boolean"};
     for (const auto& [name, module] : modules_) candidates.push_back(name);
-    const bool infinite = use.text == "integer" || use.text == "real" || use.text == "clock";
+    const bool infinite = use.text == "integer" || use.text == "real" || use.text == "clock" || use.text == "int";
     throw InputError(use.span, fmt::format("the type or module `{}` is undefined", use.text),
-                     infinite ? "only finite types can be checked: use a range such as 0..100"
-                              : suggest_spelling(use.text, candidates));
+                     infinite             ? "only finite types can be checked: use a range such as 0..100"
+                     : use.text == "bool" ? "write `boolean`"
+                                          : suggest_spelling(use.text, candidates));
   }
 
   /// The items of a module and of all its instances, so that too many are refused before any is made.

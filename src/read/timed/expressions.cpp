@@ -152,6 +152,13 @@ Meaning Lowering::named(const Syntax& syntax) {
     if (const auto family = families.find(name.substr(0, dot)); family != families.end() && use_ == Use::Query)
       return member(family->second.begin()->second, name.substr(dot + 1), syntax.span);
   }
+  for (std::size_t process = 0; found == nullptr && use_ == Use::Query && process < network_.processes.size();
+       ++process) {
+    const Process& owner = network_.processes[process];
+    if (locals[process].names.contains(name) || std::ranges::count(owner.locations, name, &Location::name) > 0)
+      throw InputError(syntax.span, fmt::format("`{}` is not declared", name),
+                       fmt::format("did you mean `{}.{}`?", owner.name, name));
+  }
   return scope_->at(name, syntax.span);
 }
 

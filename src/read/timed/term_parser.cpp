@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "read/nesting.hpp"
 #include "read/spellings.hpp"
 #include "read/timed/grammars.hpp"
 
@@ -115,8 +116,8 @@ const Syntax* TermParser::combine(const Token& token, const Syntax* left, const 
   // TChecker reads `a < b < c` as mathematicians do.
   if (&tokens().grammar() == &tchecker_grammar() && compares(token.entry->infix.form) && compares(left->form) &&
       !left->parenthesized)
-    return make(Form::And, left->span, {left, ExpressionParser::combine(token, left->operands[1], right, window)},
-                "&&");
+    return make(Form::And, left->span,
+                {left, ExpressionParser::combine(token, repeated(left->operands[1]), right, window)}, "&&");
   const Syntax* node = ExpressionParser::combine(token, left, right, window);
   const auto is_bare = [](const Syntax* each, std::string_view word) {
     return !each->parenthesized && each->text == word;
