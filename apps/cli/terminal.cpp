@@ -11,15 +11,15 @@ namespace quia::cli {
 namespace {
 
 std::atomic<bool> interrupted;
-std::atomic<std::chrono::steady_clock::time_point> first_signal;
+std::atomic<std::chrono::steady_clock::duration::rep> first_signal;
 
 /// `timeout` signals the process and then its group, so two signals close together are one request.
 void on_signal(int number) {
-  constexpr std::chrono::milliseconds echo{500};
-  const auto now = std::chrono::steady_clock::now();
-  std::chrono::steady_clock::time_point first;
+  constexpr std::chrono::steady_clock::duration echo = std::chrono::milliseconds(500);
+  const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+  std::chrono::steady_clock::duration::rep first = 0;
   interrupted = true;
-  if (first_signal.compare_exchange_strong(first, now) || now - first < echo) return;
+  if (first_signal.compare_exchange_strong(first, now) || now - first < echo.count()) return;
   std::signal(number, SIG_DFL);
   std::raise(number);
 }

@@ -1,6 +1,7 @@
 #include "engine/explicit/search.hpp"
 
 #include "base/fair_components.hpp"
+#include "base/room.hpp"
 #include "engine/explicit/expander.hpp"
 
 namespace quia::enumerated {
