@@ -204,7 +204,7 @@ void Processes::add_joint_moves(Term composition, std::vector<Arc>& arcs) {
 
 Graph Processes::uses(bool guarded_too) const {
   // For the graph, and for a search of it.
-  ask_room(terms_.size() * 6 * sizeof(Term), budget_);
+  ask_room(6 * sizeof(Term) * terms_.size(), budget_);
   Graph graph;
   for (Term term = 0; term < terms_.size(); ++term) {
     budget_.spend(8);
