@@ -72,9 +72,7 @@ void Product::explore(bool until_done) {
 
 bool Product::can_accept(std::uint32_t memory, StateId state) {
   if (!cycling_) explore(false);
-  if (live_.bits.empty()) {
-    live_ = graph_.closure(cycling_->states(), false, listing_.budget);
-  }
+  if (live_.bits.empty()) live_ = graph_.closure(cycling_->states(), false, listing_.budget);
   return live_.has(pairs_.find(std::array{memory, state}).value());
 }
 

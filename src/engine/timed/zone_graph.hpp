@@ -44,7 +44,7 @@ class ZoneGraph {
   /// Leaves it in the stepper.
   const Symbolic& load(StateId node);
 
-  /// As far as it is known. It asks for the room that a search for its components needs too.
+  /// As far as it is known.
   [[nodiscard]] Graph graph() const;
   /// Adds the legs along a route to a path that ends at its start. If an arc is no leg, it stops and returns its place.
   std::optional<std::size_t> extend(Path& path, const Route& route);
