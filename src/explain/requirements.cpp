@@ -71,7 +71,7 @@ void unroll(std::vector<Glimpse>& run, std::size_t loop, std::size_t length) {
 }  // namespace
 
 std::optional<std::string> tell_violation(const Requirement& requirement, std::vector<Glimpse> run, bool dense,
-                                          Trace& trace) {
+                                          Trace& trace, std::optional<std::size_t> suspect) {
   const std::size_t shown = trace.steps.size();
   const std::optional<std::size_t> loop = trace.loop || dense || !trace.dead_end ? trace.loop : shown - 1;
   if (!dense && !trace.loop) run.resize(shown);
@@ -83,7 +83,7 @@ std::optional<std::string> tell_violation(const Requirement& requirement, std::v
         run, *loop,
         run.size() + std::min(longest_unrolled, period * (requirement.slots.size() + 2 * requirement.count) + window));
   const Observer observer = observer_of(requirement, dense);
-  const auto phases = accepting_phases(observer, run, loop || trace.end != Trace::End::Open);
+  const auto phases = accepting_phases(observer, run, loop || trace.end != Trace::End::Open, suspect);
   if (!phases) return std::nullopt;
 
   std::vector<std::string> sentences;

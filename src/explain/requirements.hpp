@@ -10,9 +10,9 @@
 namespace quia {
 
 /// A glimpse for each state of the trace. Adds notes to the steps and shades the trace, and returns the story; or
-/// nothing, if the observer sees no violation.
+/// nothing, if the observer sees no violation. The `suspect` is as for accepting_phases.
 std::optional<std::string> tell_violation(const patterns::Requirement& requirement, std::vector<patterns::Glimpse> run,
-                                          bool dense, Trace& trace);
+                                          bool dense, Trace& trace, std::optional<std::size_t> suspect = {});
 
 std::vector<patterns::Glimpse> glimpses_of(const Property& property, const System& system, const Run& run);
 

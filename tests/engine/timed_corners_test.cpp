@@ -27,6 +27,16 @@ TEST(TimedCorners, DeadlockLooksPastTheZone) {
   EXPECT_EQ(report.sets.at(0).initial_states, "0");
 }
 
+TEST(TimedCorners, OneViolatedWindowIsFoundAmongHundreds) {
+  Model model = Model::from_text("m.xta",
+                                 "clock t; int[0, 1300] n; process P() { state s { t <= 1 }; init s;"
+                                 "trans s -> s { guard t == 1 && n < 1300; assign t = 0, n++; }; } system P;");
+  const CheckReport report =
+      model.check({.texts = {"After {n % 2 == 0}, it is never the case that {n == 1200} between 600 and 600"}});
+  EXPECT_EQ(letters(report), "F");
+  EXPECT_THAT(report.properties[0].story, HasSubstr("The window is from 1200 to 1200"));
+}
+
 TEST(TimedCorners, TCheckerChainsComparisons) {
   for (const auto& [guard, verdict] :
        {std::pair("1<i<3", "F"), {"-1<=i<=0", "T"}, {"!i==2", "T"}, {"1<x<3", "T"}, {"i[0]==0&&x[0]>1", "T"}}) {

@@ -99,7 +99,7 @@ void Judge::decide_linear(const Formula& ltl, Verdict& verdict) {
   verdict.result = run ? Result::Fails : Result::Holds;
 }
 
-std::optional<std::string> Judge::story_of(const Property& property, Trace& trace) {
+std::optional<std::string> Judge::story_of(const Property& property, Trace& trace, std::optional<std::size_t> suspect) {
   std::vector<patterns::Glimpse> run;
   const std::vector<Configuration>& states = narrator.states;
   for (std::size_t step = 0; step < states.size(); ++step) {
@@ -111,7 +111,7 @@ std::optional<std::string> Judge::story_of(const Property& property, Trace& trac
     if (!only_waits || trace.loop || glimpse.values != run.back().values) run.push_back(std::move(glimpse));
   }
   if (trace.end == Trace::End::Waits) run.back().end.reset();
-  return tell_violation(*property.requirement, std::move(run), true, trace);
+  return tell_violation(*property.requirement, std::move(run), true, trace, suspect);
 }
 
 std::vector<TermId> Judge::slots_of(const Property& property) const {
@@ -133,7 +133,7 @@ void Judge::decide_watched(const Property& property, Verdict& verdict) {
     if (!run) continue;
     Trace trace = narrator.trace_of(without_observer(watched.network, *run));
     require_repeatable(*run);
-    const std::optional<std::string> story = story_of(property, trace);
+    const std::optional<std::string> story = story_of(property, trace, watched.window_start(*run));
     require(story.has_value(), "a counterexample does not violate its sentence");
     std::tie(verdict.result, verdict.story, verdict.trace) = std::tuple(Result::Fails, *story, std::move(trace));
     return;

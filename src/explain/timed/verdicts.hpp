@@ -34,7 +34,7 @@ class Judge {
   void decide_query(const Formula& formula, bool wants_witness, Verdict& verdict);
   void decide_watched(const Property& property, Verdict& verdict);
   /// Of the run that was last replayed.
-  std::optional<std::string> story_of(const Property& property, Trace& trace);
+  std::optional<std::string> story_of(const Property& property, Trace& trace, std::optional<std::size_t> suspect = {});
   void decide_linear(const Formula& ltl, Verdict& verdict);
   /// Whether the term holds from this state until the time given, or else for as long as time can pass.
   bool lasts(TermId term, const Configuration& state, const std::optional<Rational>& until);

@@ -260,7 +260,7 @@ bool Observer::Test::passes(const Rational& time) const {
 Observer observer_of(const Requirement& requirement, bool dense) { return Builder(requirement, dense).build(); }
 
 std::optional<std::vector<std::size_t>> accepting_phases(const Observer& observer, const std::vector<Glimpse>& run,
-                                                         bool is_whole) {
+                                                         bool is_whole, std::optional<std::size_t> suspect) {
   struct Guess {
     std::size_t phase;
     /// The state in which the clock started.
@@ -288,11 +288,11 @@ std::optional<std::vector<std::size_t>> accepting_phases(const Observer& observe
     const Glimpse& state = run[step];
     const std::size_t last = guesses.size();
     const bool is_crowded = last - first > room;
-    if (is_crowded) first_passed_over = std::min(first_passed_over, step);
+    if (is_crowded && !suspect) first_passed_over = std::min(first_passed_over, step);
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> seen;
     const auto guess = [&](std::size_t number, std::size_t before) {
       const Phase& phase = observer.phases[number];
-      if (phase.starts_clock && is_crowded) return;
+      if (phase.starts_clock && is_crowded && suspect != step) return;
       const std::size_t anchor = phase.starts_clock || before == SIZE_MAX ? step : guesses[before].anchor;
       const Rational age = state.begin - run[anchor].begin;
       const bool fits =

@@ -55,8 +55,9 @@ struct Glimpse {
 
 /// The phases of the first states of a run, up to a final one. Failing that, if the last state is said to be followed
 /// by nothing new, the phases of all its states, ending in a lasting one. Nothing if the observer does not accept it.
-/// A run of more than some hundred states may open more windows than are followed, and then there may be nothing too.
+/// A run of more than some hundred states may open more windows than are followed, and then there may be nothing too,
+/// unless the `suspect` is given: the state that opens the window of a violation.
 std::optional<std::vector<std::size_t>> accepting_phases(const Observer& observer, const std::vector<Glimpse>& run,
-                                                         bool is_whole);
+                                                         bool is_whole, std::optional<std::size_t> suspect = {});
 
 }  // namespace quia::patterns

@@ -97,4 +97,11 @@ Watched::Watched(Network original, const patterns::Requirement& requirement, con
   network.has_observer = true;
 }
 
+std::size_t Watched::window_start(const Run& run) const {
+  const auto starts = std::ranges::find_if(run.steps, [&](const Run::Step& step) {
+    return !step.move.empty() && network.processes.back().edges[step.move.front().edge].update != zero;
+  });
+  return starts == run.steps.end() ? 0 : starts - run.steps.begin() + 1;
+}
+
 }  // namespace quia::timed

@@ -2,6 +2,7 @@
 
 #include "logic/patterns/observer.hpp"
 #include "model/timed/query.hpp"
+#include "model/timed/run.hpp"
 
 namespace quia::timed {
 
@@ -9,6 +10,9 @@ namespace quia::timed {
 /// queries finds violates the requirement. `slots` are terms of the network.
 struct Watched {
   Watched(Network original, const patterns::Requirement& requirement, const std::vector<TermId>& slots);
+
+  /// The state of a found run, counting from 0, in which the observer started its clock.
+  [[nodiscard]] std::size_t window_start(const Run& run) const;
 
   Network network;
   std::vector<Query> queries;
