@@ -35,7 +35,8 @@ std::string suggest_spelling(std::string_view word, const std::vector<std::strin
   if (word.size() > longest_word) return {};
   std::pair<std::size_t, std::string_view> best{std::min<std::size_t>((word.size() + 1) / 3, 3) + 1, {}};
   for (const std::string_view candidate : candidates) {
-    if (candidate.size() > word.size() + best.first || candidate == word) continue;
+    const auto [shorter, longer] = std::minmax({word.size(), candidate.size()});
+    if (longer - shorter > best.first || candidate == word) continue;
     best = std::min(best, {edit_distance(word, candidate), candidate});
   }
   return best.second.empty() ? "" : fmt::format("did you mean `{}`?", best.second);

@@ -3,26 +3,6 @@
 #include <algorithm>
 
 namespace quia::suggesting {
-namespace {
-
-bool breaks(const Sample& sample, const Candidate& candidate, const patterns::Observer& observer) {
-  if (!sample.loop && kind_of(candidate.form) == Suggestion::Kind::Liveness) return false;
-  // Two more turns of a loop show a duty that starts late in the first, and is never met.
-  const std::size_t length = sample.states.size();
-  const std::size_t period = length - sample.loop.value_or(length);
-  std::vector<patterns::Glimpse> run;
-  for (std::size_t step = 0; step < length + 2 * period; ++step) {
-    const auto time = static_cast<std::int64_t>(step);
-    run.push_back({step < length ? candidate.slots_in(sample.states[step]) : run[step - period].values, time, time});
-  }
-  const auto phases = patterns::accepting_phases(observer, run, sample.loop.has_value());
-  if (!phases) return false;
-  return observer.phases[phases->back()].is_final ||
-         std::ranges::all_of(std::span(*phases).last(period + 1),
-                             [&](std::size_t phase) { return observer.phases[phase].is_lasting; });
-}
-
-}  // namespace
 
 Examiner::Examiner(Subject& subject, const Vocabulary& vocabulary) : subject_(&subject), vocabulary_(&vocabulary) {
   take_samples();
@@ -31,10 +11,8 @@ Examiner::Examiner(Subject& subject, const Vocabulary& vocabulary) : subject_(&s
 bool Examiner::is_doubted(const Candidate& candidate) {
   if (verdicts_.contains(candidate)) return !found(candidate, Result::Holds);
   if (kind_of(candidate.form) == Suggestion::Kind::Reachability) return false;
-  const auto [observer, is_new] = observers_.try_emplace(candidate.form);
-  if (is_new) observer->second = patterns::observer_of(candidate.requirement(*vocabulary_), false);
   std::size_t& passed = passed_[candidate];
-  while (passed < samples_.size() && !breaks(samples_[passed], candidate, observer->second)) ++passed;
+  while (passed < samples_.size() && !observers_.breaks(samples_[passed], candidate, *vocabulary_)) ++passed;
   return passed < samples_.size();
 }
 

@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "api/suggest/candidates.hpp"
-#include "logic/patterns/observer.hpp"
+#include "api/suggest/observers.hpp"
 
 namespace quia::suggesting {
 
@@ -31,7 +30,7 @@ class Examiner {
   Subject* subject_;
   const Vocabulary* vocabulary_;
   std::vector<Sample> samples_;
-  std::map<Form, patterns::Observer> observers_;
+  Observers observers_;
   /// The number of samples that each candidate has passed. It stops at one that the candidate breaks.
   std::map<Candidate, std::size_t> passed_;
   std::map<Candidate, Verdict> verdicts_;

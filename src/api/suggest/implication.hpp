@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/suggest/candidates.hpp"
+#include "api/suggest/observers.hpp"
 
 namespace quia::suggesting {
 
@@ -15,13 +15,21 @@ class Implication {
   [[nodiscard]] std::size_t checks() const { return checks_; }
 
  private:
-  [[nodiscard]] std::string formula_of(Candidate candidate) const;
+  [[nodiscard]] std::string formula_of(const Candidate& candidate) const;
+  bool breaks(std::size_t run, const Candidate& candidate);
+  bool is_refuted(const Candidate& conclusion, const std::vector<Candidate>& premises);
+  void keep(const Trace& counterexample);
 
   /// Respelt for the free model.
   Vocabulary vocabulary_;
   Subject* subject_;
   std::vector<std::string> declarations_;
   std::size_t checks_ = 0;
+  /// The lassos that refuted earlier implications. Most later ones differ by one premise, and fall to the same.
+  std::vector<Sample> runs_;
+  Observers observers_;
+  /// By run.
+  std::map<Candidate, std::vector<std::optional<bool>>> broken_;
 };
 
 }  // namespace quia::suggesting

@@ -201,13 +201,13 @@ class Gatherer {
 
 }  // namespace
 
-Sample Vocabulary::sample_of(const Trace& trace) const {
+Sample Vocabulary::sample_of(const Trace& trace, const Value& unseen) const {
   Sample sample;
   if (trace.steps.empty()) return sample;
   std::vector<std::size_t> signals;
   for (const Variable& variable : variables)
     signals.push_back(std::ranges::find(trace.signals, variable.name, name_of) - trace.signals.begin());
-  std::vector<Value> values(trace.signals.size() + 1);
+  std::vector<Value> values(trace.signals.size() + 1, unseen);
   for (std::size_t step = 0; step < trace.steps.size(); ++step) {
     for (const auto& [signal, value] : trace.steps[step].changes) values[signal] = value;
     if (is_graph(trace)) values.front() = step + 1 < trace.steps.size() ? label_of(trace.steps[step + 1]) : "";

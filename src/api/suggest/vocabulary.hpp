@@ -46,7 +46,8 @@ struct Vocabulary {
   bool is_timed = false;
 
   [[nodiscard]] std::size_t variable_of(Literal literal) const { return atoms[literal.atom].variable; }
-  [[nodiscard]] Sample sample_of(const Trace& trace) const;
+  /// A variable that the trace does not show has the value `unseen`.
+  [[nodiscard]] Sample sample_of(const Trace& trace, const Value& unseen = {}) const;
 };
 
 /// Of the variables that the models share. What is left out for its size is noted in the report.
