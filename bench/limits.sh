@@ -68,7 +68,7 @@ for engine in k-liveness explicit; do
   row "\`$engine\`, liveness" products.smv -p 'F G !late' --engine "$engine"
 done
 row 'graph, CTL' cycles.ccs --process All -p 'AG EF <a0>tt'
-row 'graph, LTL' cycles.ccs --process Few -p "G (a0 -> $(printf 'X %.0s' {1..14})!b1) | G F c2"
+row 'graph, LTL' cycles.ccs --process Few -p "G (a0 -> $(printf 'X %.0s' {1..14})!deadlock) -> G F !deadlock"
 row 'graph, mu-calculus' cycles.ccs --process Few -p "nu X. mu Y. $(printf '[-]%.0s' {1..1500})X and (<a0>tt or <->Y)"
 row 'zones' fischer.xta -p 'A[] not (P(1).inside and P(2).inside)'
 row 'zones, liveness' fischer.xta -p 'P(1).asking --> P(1).waiting'

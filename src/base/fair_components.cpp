@@ -8,18 +8,20 @@ FairComponents::FairComponents(const Graph& graph, std::size_t conditions, Budge
     : graph_(graph),
       conditions_(conditions),
       meets_(std::move(meets)),
-      components_(graph.components({}, &budget)),
-      states_(~graph.none()) {
+      components_(graph.components(budget)),
+      states_(graph.none()) {
+  BitSet fair = ~graph.none();
   for (std::size_t condition = 0; condition <= conditions; ++condition) {
     BitSet met = graph.none();
     for (StateId state = 0; state < graph.size(); ++state) {
       budget.spend(1);
-      for (const Arc arc : graph.out(state)) {
-        if (components_[arc.state] == components_[state] && counts(arc, condition)) met.bits.set(components_[state]);
-      }
+      const StateId own = components_[state];
+      const auto serves = [&](Arc arc) { return components_[arc.state] == own && counts(arc, condition); };
+      if (fair.has(own) && !met.has(own) && std::ranges::any_of(graph.out(state), serves)) met.bits.set(own);
     }
-    for (StateId state = 0; state < graph.size(); ++state) states_.bits[state] &= met.has(components_[state]);
+    fair = std::move(met);
   }
+  for (StateId state = 0; state < graph.size(); ++state) states_.bits[state] = fair.has(components_[state]);
 }
 
 Route FairComponents::loop_from(Route route, Budget& budget) const {

@@ -7,7 +7,7 @@
 
 namespace quia {
 
-Graph::Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources, Budget* budget)
+Graph::Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources, Budget& budget)
     : starts_(std::size_t{size} + 1), arcs_(std::move(arcs)) {
   for (const StateId source : sources) ++starts_[source];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -15,7 +15,7 @@ Graph::Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources, 
   for (std::size_t i = sources.size(); i-- > 0;) sources[i] = --starts_[sources[i]];
   for (std::size_t i = 0; i < sources.size(); ++i) {
     while (sources[i] != i) {
-      if (budget != nullptr) budget->spend(1);
+      budget.spend(1);
       std::swap(arcs_[i], arcs_[sources[i]]);
       std::swap(sources[i], sources[sources[i]]);
     }
@@ -24,7 +24,7 @@ Graph::Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources, 
   for (StateId state = 0; state < size; ++state) {
     const auto first = arcs_.begin() + starts_[state];
     const auto last = arcs_.begin() + starts_[state + 1];
-    if (budget != nullptr) budget->spend(last - first);
+    budget.spend(last - first);
     std::sort(first, last);
     starts_[state] = kept;
     std::for_each(first, std::unique(first, last), [&](Arc arc) { arcs_[kept++] = arc; });
@@ -157,13 +157,13 @@ std::optional<Route> Graph::shortest_route(std::span<const StateId> from, const 
   return std::nullopt;
 }
 
-std::vector<StateId> Graph::components(const Follows& follows, Budget* budget) const {
+std::vector<StateId> Graph::components(Budget& budget, const Follows& follows) const {
   struct Call {
     StateId state;
     std::uint32_t next_arc;
     StateId order;
   };
-  if (budget != nullptr) ask_room(std::size_t{32} * size(), *budget);
+  ask_room(std::size_t{32} * size(), budget);
   std::vector<StateId> component(size(), no_state);
   std::vector<StateId> low(size(), no_state);
   std::vector<StateId> open;
@@ -176,7 +176,7 @@ std::vector<StateId> Graph::components(const Follows& follows, Budget* budget) c
   for (StateId root = 0; root < size(); ++root) {
     if (low[root] == no_state) enter(root);
     while (!calls.empty()) {
-      if (budget != nullptr) budget->spend(1);
+      budget.spend(1);
       Call& call = calls.back();
       if (call.next_arc == starts_[call.state + 1]) {
         const bool closes = low[call.state] == call.order;

@@ -65,7 +65,7 @@ class Graph {
 
   Graph() = default;
   /// From arcs in any order, each with its source. They are sorted in place.
-  Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources, Budget* budget = nullptr);
+  Graph(StateId size, LargeVector<Arc> arcs, LargeVector<StateId> sources, Budget& budget);
 
   void add(Arc arc) { arcs_.push_back(arc); }
   /// The arcs added since the last call become those of the next state, sorted and without repeats.
@@ -97,7 +97,7 @@ class Graph {
   [[nodiscard]] std::optional<Route> shortest_route(std::span<const StateId> from, const BitSet& goal, Budget& budget,
                                                     const Follows& follows = {}) const;
   /// Numbers the strongly connected components so that no arc leads to a higher one (Tarjan, 1972).
-  [[nodiscard]] std::vector<StateId> components(const Follows& follows = {}, Budget* budget = nullptr) const;
+  [[nodiscard]] std::vector<StateId> components(Budget& budget, const Follows& follows = {}) const;
 
  private:
   void reverse(Budget& budget) const;

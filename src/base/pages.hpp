@@ -37,6 +37,8 @@ class Growing {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] T* data() const { return items_.get(); }
+  [[nodiscard]] T* begin() const { return data(); }
+  [[nodiscard]] T* end() const { return data() + size_; }
   T& operator[](std::size_t index) const { return data()[index]; }
 
   void reserve(std::size_t count) {

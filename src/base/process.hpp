@@ -3,12 +3,9 @@
 #include <sys/types.h>
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "base/budget.hpp"
 
 namespace quia {
 
@@ -26,9 +23,5 @@ struct Ended {
 /// Throws std::system_error if it cannot be started.
 Ended run_program(std::vector<std::string> words, std::string_view input = {},
                   const std::function<bool(pid_t)>& must_end = {});
-
-/// Runs the job in a copy of this process, which is killed when the budget runs out. It is for a library that cannot be
-/// interrupted. The copy has no other threads, so the job must take no lock. Returns nothing if it crashed or threw.
-std::optional<std::string> run_apart(const std::function<std::string()>& job, Budget& budget);
 
 }  // namespace quia

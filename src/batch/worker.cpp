@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -104,9 +103,7 @@ void run_worker(std::istream& order) {
     }
   });
   outcome.seconds = clock.elapsed();
-  rusage readers{};  // DOT is read by a child
-  getrusage(RUSAGE_CHILDREN, &readers);
-  outcome.peak_bytes = std::max(peak_bytes(getpid()), static_cast<std::size_t>(readers.ru_maxrss) << 10);
+  outcome.peak_bytes = peak_bytes(getpid());
   store.save(record);
 }
 

@@ -10,9 +10,9 @@ std::vector<std::vector<Modal::Id>> Modal::blocks(Id root) const {
     for (const Id operand : node.operands) uses.add({0, operand});
     uses.end_state();
   }
-  const std::vector<StateId> component = uses.components();
-  std::vector<std::vector<Id>> all(nodes.size());
   Budget unlimited;
+  const std::vector<StateId> component = uses.components(unlimited);
+  std::vector<std::vector<Id>> all(nodes.size());
   uses.closure(uses.set_of({&root, 1}), true, unlimited).for_each([&](Id id) { all[component[id]].push_back(id); });
   std::erase(all, std::vector<Id>{});
   return all;

@@ -24,11 +24,7 @@ Processes::Processes(Budget& budget) : budget_(budget) {
 }
 
 Processes::Channel Processes::channel(const std::string& name) {
-  ask_room_to_add(channel_numbers_, budget_);
-  ask_room_to_add(channels_, budget_);
-  const auto [known, fresh] = channel_numbers_.try_emplace(name, channels_.size());
-  if (fresh) channels_.push_back(name);
-  return known->second;
+  return numbered(channel_numbers_, name, channels_, name, budget_);
 }
 
 Processes::Term Processes::make(Kind kind, std::uint32_t own, std::span<const Term> operands) {
@@ -37,7 +33,7 @@ Processes::Term Processes::make(Kind kind, std::uint32_t own, std::span<const Te
   budget_.spend(8 + operands.size() / 4);
   if (terms_.word_count() > most_term_words)
     throw LimitReached("the process's terms passed the limit of 1 GB; it may have infinitely many states");
-  ask_room(terms_.bytes_to_add(), budget_);
+  ask_room_to_add(terms_, draft_, budget_);
   return terms_.add(draft_).first;
 }
 
@@ -48,11 +44,7 @@ std::vector<Processes::Term> Processes::operands(Term term) const {
 }
 
 Processes::Term Processes::named(const std::string& name, Span use) {
-  ask_room_to_add(definition_numbers_, budget_);
-  ask_room_to_add(definitions_, budget_);
-  const auto [known, fresh] = definition_numbers_.try_emplace(name, definitions_.size());
-  if (fresh) definitions_.push_back({name, use});
-  return make(Kind::Name, known->second);
+  return make(Kind::Name, numbered(definition_numbers_, name, definitions_, {name, use}, budget_));
 }
 
 void Processes::define(const std::string& name, Span at, Term body) {
@@ -83,9 +75,10 @@ Processes::Mapping Processes::mapping(const Changes& changes, const std::string&
       if (from != to) words.push_back(second_half ? to : from);
     }
   }
-  ask_room_to_add(mapping_texts_, budget_);
   const auto [number, fresh] = mappings_.add(words);
-  if (fresh) mapping_texts_.push_back(written);
+  if (!fresh) return number;
+  ask_room_to_add(mapping_texts_, budget_);
+  mapping_texts_.push_back(written);
   return number;
 }
 
@@ -203,8 +196,7 @@ void Processes::add_joint_moves(Term composition, std::vector<Arc>& arcs) {
 }
 
 Graph Processes::uses(bool guarded_too) const {
-  // For the graph, and for a search of it.
-  ask_room(6 * sizeof(Term) * terms_.size(), budget_);
+  ask_room(3 * sizeof(Term) * terms_.size(), budget_);
   Graph graph;
   for (Term term = 0; term < terms_.size(); ++term) {
     budget_.spend(8);
@@ -217,7 +209,7 @@ Graph Processes::uses(bool guarded_too) const {
 }
 
 void Processes::check_definitions() {
-  const std::vector<StateId> component = uses(false).components();
+  const std::vector<StateId> component = uses(false).components(budget_);
   for (const auto& [name, span, body] : definitions_) {
     if (!body)
       throw InputError(span, fmt::format("`{}` is not defined", name), suggest_spelling(name, defined_names()));
@@ -245,7 +237,7 @@ StateId Processes::start(const std::string& process) {
     throw InputError({}, fmt::format("the model has no process `{}`", process), suggest_spelling(process, all));
   // With no name given, the process is the one that no other uses, if there is just one. Users come first.
   const Graph graph = uses(true);
-  const std::vector<StateId> component = graph.components();
+  const std::vector<StateId> component = graph.components(budget_);
   const auto term_of = [&](std::string_view name) { return named(std::string(name), {}); };
   std::vector<Term> names(all.size());
   std::ranges::transform(all, names.begin(), term_of);
@@ -308,7 +300,8 @@ std::vector<std::uint32_t> Processes::independent_parts(StateId state) {
       ties.insert(ties.end(), {{0, place(events.front())}, {0, place(each)}});
     }
   }
-  const std::vector<StateId> joined = Graph(static_cast<StateId>(channels_.size() + 1), ties, sources).components();
+  const std::vector<StateId> joined =
+      Graph(static_cast<StateId>(channels_.size() + 1), ties, sources, budget_).components(budget_);
   std::vector<std::uint32_t> parts;
   for (LabelId label = 0; label <= 3 * channels_.size(); ++label) parts.push_back(joined[place(label)]);
   return parts;

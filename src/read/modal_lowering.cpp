@@ -159,8 +159,7 @@ class FormulaLowering::ModalBuilder {
     if (steps.form == Form::And) return allows_silence(steps[0]) && allows_silence(steps[1]);
     if (!steps.operands.empty())
       return allows_silence(steps[0]) == (steps.form == Form::Or) || allows_silence(steps[1]);
-    const std::string_view label =
-        steps.text.starts_with('"') ? steps.text.substr(1, steps.text.size() - 2) : steps.text;
+    const std::string_view label = unquoted(steps.text);
     return steps.form == Form::True || label == "tau" || std::ranges::any_of(system_.events, [&](const Event& each) {
              return each.silent && each.answers_to(label);
            });

@@ -13,7 +13,7 @@ std::string label_of(const Syntax& syntax) {
   if (!syntax.operands.empty())
     throw InputError(syntax.span, "expected tags or names, joined by `~`, `&` and `|`",
                      "quote a tag that is not a plain word");
-  return std::string(syntax.text.starts_with('"') ? syntax.text.substr(1, syntax.text.size() - 2) : syntax.text);
+  return std::string(unquoted(syntax.text));
 }
 
 }  // namespace

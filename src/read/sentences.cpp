@@ -37,13 +37,13 @@ std::vector<Word> words_of(const Sources& sources, Span whole) {
   const std::size_t size = text.find_last_not_of(" \t\r\n.;") + 1;
   std::vector<Word> words;
   for (std::size_t start = 0, end = 0; start < size && words.size() <= most_words; start = end) {
-    end = start + (text.substr(start).starts_with("\xC2\xA0") ? 2 : is_blank(text[start]) ? 1 : 0);
+    end = start + (text.substr(start).starts_with(no_break_space) ? 2 : is_blank(text[start]) ? 1 : 0);
     if (end > start) continue;
     const bool braces = text[start] == '{';
     int depth = 0;
     for (; end < size &&
            (end == start || depth > 0 ||
-            (!braces && !is_blank(text[end]) && text[end] != '{' && !text.substr(end).starts_with("\xC2\xA0")));
+            (!braces && !is_blank(text[end]) && text[end] != '{' && !text.substr(end).starts_with(no_break_space)));
          ++end) {
       if (text[end] == '"' && text.find('"', end + 1) < size) end = text.find('"', end + 1);
       depth += (braces ? text[end] == '{' : text[end] == '(' || text[end] == '[') ? 1 : 0;
@@ -184,8 +184,8 @@ class Matcher {
     if (item.front() == '<') return slot(item, at, sentence, rest);
     if (!is(at, item)) {
       const std::string_view wanted = item.substr(0, item.find('|'));
-      const std::string hint =
-          at < words_.size() && wanted.size() > 4 && !misspelt_ ? suggest_spelling(words_[at].text, {wanted}) : "";
+      const bool may_be_told = at < words_.size() && wanted.size() > 4 && !misspelt_ && !has_matched_;
+      const std::string hint = may_be_told ? suggest_spelling(words_[at].text, {wanted}) : "";
       if (!hint.empty())
         misspelt_ = {words_[at].span, fmt::format("no sentence has the word `{}`", words_[at].text), hint};
       return miss(at, wanted);

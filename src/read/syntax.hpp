@@ -115,6 +115,11 @@ struct Syntax {
   const Syntax& operator[](std::size_t index) const { return *operands[index]; }
 };
 
+/// A name that is no plain word keeps its quotes in the syntax.
+inline std::string_view unquoted(std::string_view name) {
+  return name.starts_with('"') ? name.substr(1, name.size() - 2) : name;
+}
+
 /// Owns nodes, and the texts of those that the user did not write.
 struct SyntaxArena {
   std::deque<Syntax> nodes;

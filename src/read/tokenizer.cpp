@@ -8,7 +8,6 @@ namespace quia {
 namespace {
 
 constexpr Grammar::Entry no_entry;
-constexpr std::string_view no_break_space = "\xC2\xA0";
 
 bool starts_with_any(std::string_view text, const std::vector<std::string_view>& starts) {
   return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
@@ -19,9 +18,6 @@ bool starts_with_any(std::string_view text, const std::vector<std::string_view>&
 bool is_any(std::string_view text, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, text) > 0;
 }
-
-bool is_letter(char byte) { return byte == '_' || ((byte | ' ') >= 'a' && (byte | ' ') <= 'z'); }
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 std::size_t word_length(std::string_view text) {
   return std::ranges::find_if(text, [](char byte) { return !is_letter(byte) && !is_digit(byte); }) - text.begin();

@@ -84,9 +84,11 @@ class TokenStream {
   Token previous_;
 };
 
+constexpr std::string_view no_break_space = "\xC2\xA0";
+
 bool is_any(std::string_view text, std::initializer_list<std::string_view> words);
-bool is_letter(char byte);
-bool is_digit(char byte);
+constexpr bool is_letter(char byte) { return byte == '_' || ((byte | ' ') >= 'a' && (byte | ' ') <= 'z'); }
+constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 /// The length of the letters, digits and underscores at the front.
 std::size_t word_length(std::string_view text);
 

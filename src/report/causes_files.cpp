@@ -154,7 +154,8 @@ std::string to_aut(const StateGraph& graph) {
       sources.push_back(static_cast<StateId>(edge.from));
     }
   }
-  return export_aut({static_cast<StateId>(graph.nodes.size()), std::move(arcs), std::move(sources)}, labels);
+  Budget unlimited;
+  return export_aut({static_cast<StateId>(graph.nodes.size()), std::move(arcs), std::move(sources), unlimited}, labels);
 }
 
 }  // namespace quia

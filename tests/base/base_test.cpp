@@ -1,10 +1,8 @@
-#include <csignal>
 
 #include "base/budget.hpp"
 #include "base/deep_stack.hpp"
 #include "base/files.hpp"
 #include "base/integer.hpp"
-#include "base/process.hpp"
 #include "base/room.hpp"
 #include "base/spelling.hpp"
 #include "support/support.hpp"
@@ -70,14 +68,8 @@ TEST(Budget, IsAskedBeforeALargeTableGrows) {
   EXPECT_NO_THROW(ask_room_to_add(map, full));
   for (int key = 0; map.size() < map.max_load(); ++key) map[key] = 0;
   EXPECT_THROW(ask_room_to_add(map, full), LimitReached);
-}
-
-TEST(RunApart, GivesAWholeAnswerOrNone) {
-  Budget budget;
-  for (const std::string& answer : {std::string(), std::string(1 << 20, '\n')})
-    EXPECT_EQ(run_apart([&] { return answer; }, budget), answer);
-  EXPECT_EQ(run_apart([] { return std::to_string(std::raise(SIGKILL)); }, budget), std::nullopt);
-  EXPECT_EQ(run_apart([] { return std::string().substr(1); }, budget), std::nullopt);
+  EXPECT_THROW(ask_room_to_add(map, -1, full), LimitReached);
+  EXPECT_NO_THROW(ask_room_to_add(map, 0, full));
 }
 
 TEST(DeepStack, RethrowsWhatTheJobThrows) {

@@ -191,6 +191,46 @@ std::string temporal(Dice& dice, int depth, bool branching) {
   }
 }
 
+/// A chain into a cycle, each of so many states. Only the last step is `b`.
+Model long_lasso(int half) {
+  std::string text = fmt::format("des (0, {0}, {0})\n", 2 * half);
+  for (int state = 1; state < 2 * half; ++state) text += fmt::format("({}, a, {})\n", state - 1, state);
+  return Model::from_text("m.aut", text + fmt::format("({}, b, {})", 2 * half - 1, half));
+}
+
+TEST(LongGraphs, HaveCounterexamplesAsLong) {
+  constexpr int half = 5000;
+  const CheckReport report =
+      long_lasso(half).check({.texts = {"AG [b]false", "G !b", "AF deadlock", "F G !b", "G F b"}});
+  ASSERT_EQ(letters(report), "FFFFT");
+  EXPECT_EQ(report.properties[1].trace->steps.size(), 2 * half + 1);
+  for (const int property : {2, 3}) {
+    EXPECT_EQ(report.properties[property].trace->loop, half);
+    EXPECT_EQ(report.properties[property].trace->steps.size(), 2 * half + 1);
+  }
+}
+
+/// The product with a large graph is searched in growing parts. Here cycles lie near the start, far from it, or
+/// nowhere.
+TEST(LongGraphs, LtlAgreesWithCtl) {
+  int failures = 0;
+  for (int seed = 0; seed < seeds(40); ++seed) {
+    Dice dice(seed);
+    constexpr int size = 5000;
+    std::string text = fmt::format("des (0, {}, {})\n", 2 * size, size);
+    for (int step = 0; step < 2 * size; ++step) {
+      const int from = step / 2;
+      const int to = std::clamp(from + (dice.one_in(1 << seed % 16) ? -dice.below(4) : 1 + dice.below(9)), 0, size - 1);
+      text += fmt::format("({}, {}, {})\n", from, from == size - 1 || dice.one_in(3) ? "b" : "a", to);
+    }
+    const std::string found =
+        letters(Model::from_text("m.aut", text).check({.texts = {"G F <b>true", "AG AF <b>true"}}));
+    ASSERT_THAT(found, testing::AnyOf("TT", "FF")) << seed;
+    failures += found == "FF" ? 1 : 0;
+  }
+  EXPECT_THAT(failures, testing::AllOf(testing::Gt(0), testing::Lt(seeds(40))));
+}
+
 /// The diagrams' verdicts on rules are themselves tested against a naive checker.
 TEST(RandomGraphs, CtlAndLtlAgreeWithDiagrams) {
   for (int seed = 0; seed < seeds(300); ++seed) {

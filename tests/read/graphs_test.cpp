@@ -43,31 +43,6 @@ TEST(Aut, Errors) {
   EXPECT_THAT(error_in("m.aut", ""), HasSubstr("empty"));
 }
 
-TEST(Dot, AsLearningToolsWriteIt) {
-  const std::string text =
-      "digraph g {\n__start0 [shape=none];\ns4 -> s2 [label=\"in/out\"];\ns2 -> s4 [label=<a<br />b &amp; "
-      "c>];\n__start0 -> s4;\n}";
-  EXPECT_EQ(answers("m.dot", text, {"<in/out>id = 2", "<true.\"a/b & c\">id = 4"}), "TT");
-  EXPECT_EQ(answers("m.dot", "digraph { __start -> idle; idle -> busy [label=go] }", {"<go>id = busy"}), "T");
-  EXPECT_THAT(error_in("m.dot", "digraph {\na -> b\nb -> -> c\n}"), HasSubstr("3:1: this is not a graph in DOT"));
-  EXPECT_THAT(error_in("m.dot", "digraph { a -> b }"), HasSubstr("0 initial states"));
-}
-
-TEST(Dot, IsStoppedInsideOneStatement) {
-  const std::string nodes = "{" + for_each_below(2000, "s{} ") + "}";
-  const std::string text = "digraph { __start -> s0; " + nodes + " -> " + nodes + " }";
-  std::atomic<bool> cancel = false;
-  int surveys = 0;
-  const Limits limits{.cancel = &cancel, .progress = [&](const std::string&) { cancel = ++surveys > 10; }};
-  EXPECT_THROW(Model::from_text("m.dot", text, {.limits = limits}), Stopped);
-  EXPECT_EQ(answers("m.dot", "digraph { __start -> a; {a b} -> {b c} [label=x] }", {"<x><x>id = c"}), "T");
-}
-
-TEST(Dot, ALabelOfTwoLinesCanBeReadBackFromAut) {
-  Model model = Model::from_text("m.dot", "digraph { __start -> a; a -> b [label=\"x\r\ny\"] }");
-  EXPECT_EQ(Model::from_text("m.aut", model.convert({.format = "aut"})).states().reachable, "2");
-}
-
 TEST(Ccs, Meaning) {
   const auto holds = [](const std::string& term, const std::vector<std::string>& properties) {
     return answers("m.ccs", "set L = {a};\nagent P = " + term + "; * comment", properties);

@@ -47,6 +47,8 @@ TEST(Limits, DeepModelsAreChecked) {
             "E<> a" + each(deep, "[0]") + " == 7"},
            {"m.xta", branches, "E<> x == 1"},
            {"m.bnet", "a, " + nested("(", "1", ")"), "AF a"},
+           {"m.dot", "digraph { __start -> a -> " + nested("subgraph g {{ b ", "c", "}}") + "}", "<true>id = c"},
+           {"m.dot", "digraph { __start" + each(deep, " -> s{}") + "}", "AF deadlock"},
            {"m.ccs", "P = " + nested("a.(", "0", ")") + ";", "<a><a>tt"},
            {"m.xta", in_xta("", "assign x = " + nested("(", "1", ")") + ";"), "E<> x == 1"},
            {"m.xta", in_xta("void f() {" + each(deep, "if (x == {1} + 1) x = 0; else ") + "x = 1; }", "assign f();"),
@@ -75,7 +77,7 @@ TEST(Limits, DeeperOnesAreRefusedAtTheirLine) {
                    {"m.xta", in_xta("int a" + each(deeper, "[1]") + ";"), message},
                    {"m.xta", in_xta("typedef int t0;" + each(deeper, "typedef struct {{ t{} a; }} t{};")), message},
                    {"m.smv", in_smv("PSLSPEC {x" + each(2000, "[*10000]") + "}"), message},
-                   {"m.dot", "digraph {\n" + nested("{{", "a", "}}", 20'000) + "}", "too deeply"}});
+                   {"m.dot", "digraph {\n" + std::string(deeper, '{'), message}});
 }
 
 TEST(Limits, WhatNeverEndsIsRefusedAtItsLine) {

@@ -147,14 +147,5 @@ TEST(SavedInput, OfATraceReplays) {
   }
 }
 
-TEST(SavedInput, OfOneGraphLeavesNothingForTheNext) {
-  const std::string graph = "digraph { __start0 -> s0; s0 -> s1 }";
-  for (const std::string& before : {graph + " digraph { a }", graph + " /*", graph + " \"", graph + " <<",
-                                    std::string("/*"), std::string("digraph { ] \"")}) {
-    first_error([&] { return Model::from_text("m.dot", before).check(); });
-    EXPECT_EQ(Model::from_text("m.dot", graph).states().reachable, "2") << before;
-  }
-}
-
 }  // namespace THIS_FILE
 }  // namespace quia::test

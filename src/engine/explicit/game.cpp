@@ -1,6 +1,6 @@
 #include "engine/explicit/game.hpp"
 
-#include "engine/room.hpp"
+#include "base/room.hpp"
 
 namespace quia::enumerated {
 
@@ -41,10 +41,18 @@ void Game::spread(Positions& decided, const IsOpen& is_open, const Settle& settl
       moves_[from.node][from.state] = move;
       winners_[from.node][from.state] = winner;
       settle(from);
-      ask_room_to_add(decided, listing_.budget);
       decided.push_back(from);
     });
   }
+}
+
+template <class Test>
+void Game::drop_if(Positions& positions, const Test& test) const {
+  const auto dropped = std::ranges::remove_if(positions, [&](Position each) {
+    listing_.budget.spend(1);
+    return test(each);
+  });
+  positions.truncate(positions.size() - dropped.size());
 }
 
 Game::Game(const Listing& listing, const Modal& modal, Id root, const fixpoint::Where<BitSet>& where, bool assumed)
@@ -64,30 +72,30 @@ Game::Game(const Listing& listing, const Modal& modal, Id root, const fixpoint::
   const auto is_open = [&](Position each) { return winners_[each.node][each.state] == Player::Nobody; };
   spread(decided, is_open, [](Position) {});
   for (const std::vector<Id>& block : blocks) {
-    decided.clear();
+    decided.truncate(0);
     for (const Id node : block) {
       for (StateId state = 0; state < graph_.size(); ++state) {
-        if (!is_open({node, state})) continue;
-        ask_room_to_add(decided, listing_.budget);
-        decided.push_back({node, state});
+        listing_.budget.spend(1);
+        if (is_open({node, state})) decided.push_back({node, state});
       }
-      listing_.budget.spend(graph_.size() / 4);
     }
     if (decided.empty()) continue;
     const auto has = [&](Modal::Kind kind) {
       return std::ranges::any_of(block, [&](Id node) { return modal[node].kind == kind; });
     };
     if (has(Modal::Kind::Least) && has(Modal::Kind::Greatest)) {
-      ask_room(block.size() * graph_.size() * sizeof(std::uint32_t) + decided.size() * sizeof(Position),
-               listing_.budget);
-      for (const Id node : block) depths_[node].resize(graph_.size());
-      solve(decided, 1);
+      for (const Id node : block) {
+        ask_room(graph_.size() * sizeof(std::uint32_t), listing_.budget);
+        listing_.budget.spend(graph_.size());
+        depths_[node].resize(graph_.size());
+      }
+      solve(copy_of(decided), 1);
       for (const Id node : block) depths_[node] = {};
     } else {
       concede(decided, has(Modal::Kind::Greatest) ? Player::Prover : Player::Refuter);
     }
     // Inside the block nothing is left to decide.
-    std::erase_if(decided, [&](Position each) {
+    drop_if(decided, [&](Position each) {
       return std::ranges::all_of(parents_[each.node],
                                  [&](Id parent) { return std::ranges::binary_search(block, parent); });
     });
@@ -112,7 +120,6 @@ void Game::seed(Id node, const fixpoint::Where<BitSet>& where, bool assumed, Pos
     if (own.state == nullptr && moves_[node][state] > 0) continue;
     const bool holds = is_assumed ? assumed : own.state != nullptr ? given.has(state) : own.is_universal();
     winners_[node][state] = holds ? Player::Prover : Player::Refuter;
-    ask_room_to_add(decided, listing_.budget);
     decided.push_back({node, state});
   }
 }
@@ -127,16 +134,36 @@ void Game::concede(const Positions& region, Player winner) {
         moves_[each.node][each.state] = modal_[each.node].is_step() ? next.state : next.node;
     });
   }
-  for (const Position each : region) winners_[each.node][each.state] = winner;
+  for (const Position each : region) {
+    listing_.budget.spend(1);
+    winners_[each.node][each.state] = winner;
+  }
 }
 
-/// The targets, and all from which the player can force a play into them. They are taken out of the region.
-Game::Positions Game::attract(Positions targets, Player player, Positions& region, std::uint32_t depth) {
+Game::Positions Game::copy_of(const Positions& positions) const {
+  Positions copy;
+  copy.reserve(positions.size());
+  for (const Position each : positions) {
+    listing_.budget.spend(1);
+    copy.push_back(each);
+  }
+  return copy;
+}
+
+void Game::set_depth(const Positions& region, std::uint32_t depth) {
+  for (const Position each : region) {
+    listing_.budget.spend(1);
+    depths_[each.node][each.state] = depth;
+  }
+}
+
+/// Takes out of the region the targets, and all from which the player can force a play into them.
+void Game::attract(Positions targets, Player player, Positions& region, std::uint32_t depth) {
   const auto is_inside = [&](Position each) {
     return !depths_[each.node].empty() && depths_[each.node][each.state] == depth;
   };
   const auto take_out = [&](Position each) { depths_[each.node][each.state] = depth - 1; };
-  for (const Position each : region) depths_[each.node][each.state] = depth;
+  set_depth(region, depth);
   for (const Position each : region) {
     listing_.budget.spend(4);
     if (owner(each.node) == player) continue;
@@ -144,12 +171,12 @@ Game::Positions Game::attract(Positions targets, Player player, Positions& regio
     for_successors(each, [&](Position next, LabelId) { count += is_inside(next) ? 1 : 0; });
   }
   for (const Position each : targets) {
+    listing_.budget.spend(1);
     winners_[each.node][each.state] = player;
     take_out(each);
   }
   spread(targets, is_inside, take_out);
-  std::erase_if(region, [&](Position each) { return !is_inside(each); });
-  return targets;
+  drop_if(region, [&](Position each) { return !is_inside(each); });
 }
 
 /// Every position of the region has a move inside it.
@@ -158,22 +185,20 @@ void Game::solve(Positions region, std::uint32_t depth) {
     // The region is sorted by node, so its first fixpoints are the outermost.
     Positions outermost;
     for (const Position each : region) {
+      listing_.budget.spend(1);
       if (!modal_[each.node].is_fixpoint()) continue;
-      if (!outermost.empty() && modal_[each.node].kind != modal_[outermost.front().node].kind) break;
+      if (!outermost.empty() && modal_[each.node].kind != modal_[outermost[0].node].kind) break;
       outermost.push_back(each);
     }
-    const Player player =
-        modal_[outermost.front().node].kind == Modal::Kind::Greatest ? Player::Prover : Player::Refuter;
-    // One copy is made here, and one by the call below.
-    ask_room(2 * region.size() * sizeof(Position), listing_.budget);
-    Positions rest = region;
+    const Player player = modal_[outermost[0].node].kind == Modal::Kind::Greatest ? Player::Prover : Player::Refuter;
+    Positions rest = copy_of(region);
     attract(std::move(outermost), player, rest, depth);
-    solve(rest, depth + 1);
-    std::erase_if(rest, [&](Position each) { return winners_[each.node][each.state] == player; });
+    solve(copy_of(rest), depth + 1);
+    drop_if(rest, [&](Position each) { return winners_[each.node][each.state] == player; });
     if (rest.empty()) break;
     attract(std::move(rest), other(player), region, depth);
   }
-  for (const Position each : region) depths_[each.node][each.state] = 0;
+  set_depth(region, 0);
 }
 
 BitSet Game::holds(Id node) const {
@@ -233,7 +258,7 @@ void Game::add_part(Position from, Commentary& commentary) const {
   std::vector<std::pair<StateId, Arc>> steps;
   HashSet<std::pair<StateId, std::uint64_t>> counted;
   HashSet<std::uint64_t> seen{from.key()};
-  Positions queue{from};
+  std::vector<Position> queue{from};
   for (std::size_t done = 0; done < queue.size(); ++done) {
     listing_.budget.spend(16);
     for (const auto& [next, label] : onward(queue[done])) {

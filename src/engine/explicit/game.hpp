@@ -33,7 +33,8 @@ class Game {
     [[nodiscard]] std::uint64_t key() const { return std::uint64_t{node} << 32 | state; }
   };
 
-  using Positions = LargeVector<Position>;
+  /// These can fill gigabytes, so none is copied or filtered in one piece, where no limit could stop it.
+  using Positions = Growing<Position>;
 
   static Player other(Player player) { return player == Player::Prover ? Player::Refuter : Player::Prover; }
   [[nodiscard]] Player owner(Id node) const { return modal_[node].is_universal() ? Player::Refuter : Player::Prover; }
@@ -44,10 +45,15 @@ class Game {
   template <class IsOpen, class Settle>
   void spread(Positions& decided, const IsOpen& is_open, const Settle& settle);
 
+  template <class Test>
+  void drop_if(Positions& positions, const Test& test) const;
+
   void seed(Id node, const fixpoint::Where<BitSet>& where, bool assumed, Positions& decided);
   void concede(const Positions& region, Player winner);
   void solve(Positions region, std::uint32_t depth);
-  Positions attract(Positions targets, Player player, Positions& region, std::uint32_t depth);
+  [[nodiscard]] Positions copy_of(const Positions& positions) const;
+  void set_depth(const Positions& region, std::uint32_t depth);
+  void attract(Positions targets, Player player, Positions& region, std::uint32_t depth);
   [[nodiscard]] std::vector<std::pair<Position, LabelId>> onward(Position from) const;
   void add_part(Position from, Commentary& commentary) const;
 

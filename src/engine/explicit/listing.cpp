@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/room.hpp"
+#include "base/room.hpp"
 #include "model/evaluator.hpp"
 
 namespace quia::enumerated {

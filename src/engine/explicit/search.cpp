@@ -82,7 +82,7 @@ class Search {
   bool finds_cycle() {
     next_look_ = 4 * sources_.size();
     ask_room(sources_.size() * (sizeof(Arc) + sizeof(StateId)), task_.budget);
-    const Graph graph(states_.size(), arcs_, sources_, &task_.budget);
+    const Graph graph(states_.size(), arcs_, sources_, task_.budget);
     const FairComponents fair(graph, netlist_.justice.size(), task_.budget,
                               [](LabelId met, std::size_t condition) { return (met >> condition & 1) != 0; });
     const StateId start = 0;

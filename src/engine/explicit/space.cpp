@@ -36,9 +36,22 @@ BitSet Space::step(const Set& states, bool forward, const EventSet& events) cons
   return found & universe_;
 }
 
+Graph::Follows Space::staying_in(const Set& within) const {
+  return [this, &within](Arc arc) { return within.has(arc.state) && allowed_[listing_->labels[arc.label].event]; };
+}
+
 BitSet Space::close(const Set& reached, const Set& within, bool forward) const {
-  return graph_->closure(reached, forward, budget(),
-                         [&](Arc arc) { return within.has(arc.state) && allowed_[listing_->labels[arc.label].event]; });
+  return graph_->closure(reached, forward, budget(), staying_in(within));
+}
+
+fixpoint::Path<BitSet> Space::shortest_path(const Set& from, const Set& target, const Set& within) const {
+  std::vector<StateId> starts;
+  (from & within).for_each([&](StateId state) { starts.push_back(state); });
+  const std::optional<Route> route = graph_->shortest_route(starts, target, budget(), staying_in(within));
+  fixpoint::Path<Set> path;
+  for (std::size_t step = 0; route && step <= route->arcs.size(); ++step)
+    path.states.emplace_back(route->at(step), graph_->size());
+  return path;
 }
 
 BitSet Space::lasting(const Set& states) const {
@@ -55,10 +68,10 @@ fixpoint::Duty Space::duty(std::optional<std::size_t> justice, const Set& state)
 }
 
 Route Space::route_of(const fixpoint::Path<Set>& path) const {
-  Route route{.start = path.states.front().first(), .loop = path.loop};
+  Route route{.start = path.states.front().state, .loop = path.loop};
   for (std::size_t step = 0; step + 1 < path.states.size(); ++step) {
     const EventSet& events = step < path.duties.size() && path.duties[step] ? (*duties_)[*path.duties[step]] : allowed_;
-    const StateId next = path.states[step + 1].first();
+    const StateId next = path.states[step + 1].state;
     const std::span<const Arc> arcs = graph_->out(route.end());
     const auto taken = std::ranges::find_if(
         arcs, [&](Arc arc) { return arc.state == next && events[listing_->labels[arc.label].event]; });

@@ -3,6 +3,25 @@
 #include "engine/explicit/listing.hpp"
 #include "engine/fixpoint/state_space.hpp"
 
+/// A bit set for each step would make a path cost its length times the size of the graph.
+template <>
+struct quia::fixpoint::OneOf<quia::BitSet> {
+  struct Type {
+    StateId state = 0;
+    std::size_t among = 0;
+
+    Type(StateId own, std::size_t size) : state(own), among(size) {}
+    Type(const BitSet& one) : Type(one.first(), one.bits.size()) {}  // NOLINT(google-explicit-constructor)
+    operator BitSet() const {                                        // NOLINT(google-explicit-constructor)
+      BitSet one = BitSet::none(among);
+      one.bits.set(state);
+      return one;
+    }
+    [[nodiscard]] bool intersects(const BitSet& states) const { return states.has(state); }
+    bool operator==(const Type&) const = default;
+  };
+};
+
 namespace quia::enumerated {
 
 /// The reachable states of a whole listing whose runs may end: a model of fixpoint::StateSpace whose closures take
@@ -29,6 +48,8 @@ class Space {
   [[nodiscard]] Set descendants(const Set& states, const Set& within) const { return close(states, within, true); }
   [[nodiscard]] Set ancestors(const Set& states, const Set& within) const { return close(states, within, false); }
   [[nodiscard]] Set lasting(const Set& states) const;
+  /// Empty if there is none inside `within`. Waves would go through a whole set at each step.
+  [[nodiscard]] fixpoint::Path<Set> shortest_path(const Set& from, const Set& target, const Set& within) const;
 
   [[nodiscard]] std::size_t justice_count() const { return justice_.size(); }
   [[nodiscard]] Set just_successors(std::size_t justice, const Set& states) const;
@@ -58,6 +79,7 @@ class Space {
 
   [[nodiscard]] Set step(const Set& states, bool forward, const EventSet& events) const;
   [[nodiscard]] Set close(const Set& reached, const Set& within, bool forward) const;
+  [[nodiscard]] Graph::Follows staying_in(const Set& within) const;
   [[nodiscard]] EventSet allowed_among(EventSet events) const;
 
   const Listing* listing_;

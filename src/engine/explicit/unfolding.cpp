@@ -4,8 +4,8 @@
 
 #include <map>
 
+#include "base/room.hpp"
 #include "circuit/choices.hpp"
-#include "engine/room.hpp"
 #include "engine/sat/completion.hpp"
 
 namespace quia::enumerated {
@@ -107,7 +107,7 @@ class Unfolding::Explorer {
   }
 
   StateId number_of_row() {
-    ask_room_to_add(owner_.states_, owner_.budget);
+    ask_room_to_add(owner_.states_, row_, owner_.budget);
     return owner_.states_.add(row_).first;
   }
 

@@ -42,7 +42,7 @@ class LassoSearch {
     }
     // The cycle may pass closer to the start than where it was begun.
     Set on_cycle = space_.none();
-    for (const Set& state : cycle.states) on_cycle = on_cycle | state;
+    for (const auto& state : cycle.states) on_cycle = on_cycle | state;
     Path<Set> lasso = shortest_path(space_, start, on_cycle, region_);
     cycle.states.pop_back();
     cycle.duties.resize(cycle.states.size());
@@ -67,7 +67,7 @@ class LassoSearch {
     do {
       Set wanted = unmet.empty() ? region_ : space_.none();
       for (const std::size_t justice : unmet) wanted = wanted | ready_[justice];
-      for (Set& state : shortest_path(space_, options, wanted, region_).states)
+      for (auto& state : shortest_path(space_, options, wanted, region_).states)
         cycle.states.push_back(std::move(state));
       cycle.duties.resize(cycle.states.size());
       options = best_step(cycle.states.back(), unmet, cycle.duties.back());

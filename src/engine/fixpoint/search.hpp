@@ -27,6 +27,7 @@ class Wave {
         milestones_{{seen_, 0}},
         closed_(seen_.empty()) {}
 
+  [[nodiscard]] const Set& start() const { return milestones_.front().seen; }
   [[nodiscard]] const Set& seen() const { return seen_; }
   [[nodiscard]] const Set& frontier() const { return frontier_; }
   [[nodiscard]] std::size_t depth() const { return depth_; }
@@ -49,18 +50,19 @@ class Wave {
   }
 
   /// A shortest path back to the start from a set that seen() meets.
-  [[nodiscard]] std::vector<Set> retrace(const Set& end) const {
+  [[nodiscard]] Path<Set> retrace(const Set& end) const {
     const auto misses = [&](const Milestone& milestone) { return !milestone.seen.intersects(end); };
     auto milestone = std::ranges::partition_point(milestones_, misses);
-    std::vector<Set> states;
+    Path<Set> path;
     Set from = end;
     for (; milestone != milestones_.begin(); --milestone) {
       const std::vector<Set> leg =
           descend(from, milestone == milestones_.end() ? seen_ : milestone->seen, (milestone - 1)->seen);
-      states.insert(states.end(), leg.begin() + (states.empty() ? 0 : 1), leg.end());
-      from = states.back();
+      path.states.insert(path.states.end(), leg.begin() + (path.states.empty() ? 0 : 1), leg.end());
+      from = leg.back();
     }
-    return states.empty() ? std::vector{space_.pick(end & milestone->seen, space_.none())} : states;
+    if (path.states.empty()) path.states.emplace_back(space_.pick(end & milestone->seen, space_.none()));
+    return path;
   }
 
  private:
@@ -131,12 +133,16 @@ bool meet(Wave<Space>& forward, Wave<Space>& backward, Budget& budget) {
 /// A shortest path from where a forward wave starts to the target, inside `within`, as the wave is. Empty if there is
 /// none.
 template <class Space, class Set = typename Space::Set>
-Path<Set> shortest_path(Space& space, Wave<Space>& forward, const Set& target, const Set& within) {
+Path<Set> shortest_path(Space& space, Wave<Space>& forward, const typename Space::Set& target, const Set& within) {
+  // Where a space has a search of its own, the waves run only if there is no path, to show how far they come.
+  if constexpr (requires { space.shortest_path(target, target, within); }) {
+    if (Path<Set> path = space.shortest_path(forward.start(), target, within); !path.states.empty()) return path;
+  }
   Wave<Space> backward(space, Direction::Backward, target, within);
   if (!meet(forward, backward, space.budget())) return {};
-  Path<Set> path{forward.retrace(backward.seen())};
+  Path<Set> path = forward.retrace(backward.seen());
   std::ranges::reverse(path.states);
-  path.append({backward.retrace(path.states.back())});
+  path.append(backward.retrace(path.states.back()));
   return path;
 }
 

@@ -69,10 +69,16 @@ concept StateSpace = StateSet<Set> && requires(Space& space, const Set& set, Exp
   { space.budget() } -> std::same_as<Budget&>;
 };
 
+/// What holds a set of one state. A space whose sets are all large has a smaller type, which converts both ways.
+template <class Set>
+struct OneOf {
+  using Type = Set;
+};
+
 /// A path or lasso, each of whose sets is one state.
 template <class Set>
 struct Path {
-  std::vector<Set> states;
+  std::vector<typename OneOf<Set>::Type> states;
   /// What the step from each state must be seen to do. It may be shorter than `states`.
   std::vector<std::optional<Duty>> duties;
   std::optional<std::size_t> loop;

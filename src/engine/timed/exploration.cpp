@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "engine/room.hpp"
+#include "base/room.hpp"
 
 namespace quia::timed {
 namespace {
@@ -44,7 +44,7 @@ bool Exploration::is_covered(std::uint32_t state, const Symbolic& found, StateId
 
 /// Nodes before `oldest` are known not to cover it.
 void Exploration::insert(const Symbolic& found, std::uint32_t hash, Link link, StateId oldest) {
-  ask_room_to_add(store_.states, budget_);
+  ask_room_to_add(store_.states, found.key, budget_);
   const auto [state, is_new] = store_.add_state(found.key, hash);
   zone::Workbench& judge = *workers_.front().judge;
   if (!is_new && is_covered(state, found, oldest, judge)) return;

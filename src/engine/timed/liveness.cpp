@@ -1,7 +1,7 @@
 #include "engine/timed/liveness.hpp"
 
 #include "base/fair_components.hpp"
-#include "engine/room.hpp"
+#include "base/room.hpp"
 
 namespace quia::timed {
 namespace {

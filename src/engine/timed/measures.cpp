@@ -102,7 +102,7 @@ bool Checker::grows_for_ever(TermId filter, ClockId clock) {
     }
     const Graph graph = zones.graph();
     const auto keeps = [&](Arc arc) { return zones.marks(arc.label) != sets; };
-    const std::vector<StateId> components = graph.components(keeps, &budget_);
+    const std::vector<StateId> components = graph.components(budget_, keeps);
     graph.closure(goal, false, budget_, keeps).for_each([&](StateId node) {
       for (const Arc arc : graph.out(node))
         grows |= zones.marks(arc.label) == ticks && components[arc.state] == components[node];

@@ -1,6 +1,6 @@
 /// The part of Stepper that finds which edges can be taken together.
 
-#include "engine/room.hpp"
+#include "base/room.hpp"
 #include "engine/timed/stepper.hpp"
 
 namespace quia::timed {

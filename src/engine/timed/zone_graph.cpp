@@ -1,11 +1,11 @@
 #include "engine/timed/zone_graph.hpp"
 
-#include "engine/room.hpp"
+#include "base/room.hpp"
 
 namespace quia::timed {
 
 StateId ZoneGraph::add(const Symbolic& state) {
-  ask_room_to_add(store_.states, budget_);
+  ask_room_to_add(store_.states, state.key, budget_);
   const std::uint32_t discrete = store_.add_state(state.key, Sequences::hash_of(state.key)).first;
   judge_->compare_under(state.limits);
   budget_.spend(16 + state.zone.size() / 8);

@@ -1,5 +1,6 @@
 #include "explain/causes/arena.hpp"
 
+#include "base/sequences.hpp"
 #include "engine/explicit/game.hpp"
 #include "engine/explicit/product.hpp"
 #include "logic/fragments.hpp"

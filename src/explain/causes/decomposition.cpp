@@ -90,8 +90,9 @@ class Decomposition {
         for (const Expr leaf : system_.expressions.leaves(expr)) tie(system_.expressions[leaf].index);
       }
     }
+    Budget& budget = engine_.budget();
     const std::vector<StateId> parts =
-        Graph(count + static_cast<StateId>(system_.variables.size()), ties, sources).components();
+        Graph(count + static_cast<StateId>(system_.variables.size()), ties, sources, budget).components(budget);
     of_event_.assign(parts.begin(), parts.begin() + count);
     of_variable_.assign(parts.begin() + count, parts.end());
   }

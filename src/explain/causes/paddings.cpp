@@ -134,7 +134,7 @@ Paddings::Paddings(const std::vector<LabelId>& word, const Language& language, S
     if (arcs.size() >= most_arcs) exact_up_to_ = std::min(exact_up_to_, inserted);
     layer = std::move(later);
   }
-  graph_ = Graph(nodes_.size(), std::move(arcs), std::move(sources));
+  graph_ = Graph(nodes_.size(), std::move(arcs), std::move(sources), budget);
   for (StateId node = 0; node < nodes_.size(); ++node)
     failing_.bits.push_back(matched(node) == size_ && language.outside.has(nodes_[node][1]));
 }

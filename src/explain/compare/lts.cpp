@@ -18,7 +18,7 @@ std::uint32_t add_signature(Sequences& signatures, std::vector<Arc>& steps, Stat
 
 /// States in an order in which every silent step leads back. There is no silent cycle.
 std::vector<StateId> silent_order(const Graph& graph, LabelId silent, Budget& budget) {
-  const std::vector<StateId> ranks = graph.components([&](Arc arc) { return arc.label == silent; }, &budget);
+  const std::vector<StateId> ranks = graph.components(budget, [&](Arc arc) { return arc.label == silent; });
   std::vector<StateId> order(graph.size());
   for (StateId state = 0; state < graph.size(); ++state) order[ranks[state]] = state;
   return order;
@@ -204,11 +204,11 @@ Graph quotient(const Graph& graph, std::vector<StateId>& classes, Budget& budget
       sources.push_back(classes[state]);
     }
   }
-  return {static_cast<StateId>(numbers.size()), std::move(arcs), std::move(sources), &budget};
+  return {static_cast<StateId>(numbers.size()), std::move(arcs), std::move(sources), budget};
 }
 
 WeakSteps weak_steps(const Graph& graph, LabelId silent, Budget& budget) {
-  std::vector<StateId> images = graph.components([&](Arc arc) { return arc.label == silent; }, &budget);
+  std::vector<StateId> images = graph.components(budget, [&](Arc arc) { return arc.label == silent; });
   const Graph acyclic = quotient(graph, images, budget, silent);
   std::vector<StateId> classes = branching_classes(acyclic, silent, budget);
   const Graph small = quotient(acyclic, classes, budget, silent);

@@ -122,7 +122,7 @@ class AutReader {
     if (text.starts_with('"') && (text.size() == 1 || !text.ends_with('"')))
       throw InputError(place(), "this label's quote is not closed");
     if (text.empty()) throw InputError(place(), "expected a label");
-    if (text.starts_with('"')) text = text.substr(1, text.size() - 2);
+    text = unquoted(text);
     if (const auto known = labels_.find(text); known != labels_.end()) return known->second;
     ask_room_to_add(labels_, budget_);
     return labels_.emplace(texts_.emplace_back(text), labels_.size()).first->second;
@@ -133,11 +133,7 @@ class AutReader {
     HashMap<StateId, StateId> dense;
     const auto rename = [&](StateId& state) {
       budget_.spend(4);
-      ask_room_to_add(dense, budget_);
-      ask_room_to_add(graph_.stored.numbers, budget_);
-      const auto [known, fresh] = dense.try_emplace(state, dense.size());
-      if (fresh) graph_.stored.numbers.push_back(state);
-      state = known->second;
+      state = numbered(dense, state, graph_.stored.numbers, state, budget_);
     };
     rename(graph_.stored.initial);
     std::ranges::for_each(from_, rename);
@@ -158,7 +154,7 @@ class AutReader {
     labels_ = decltype(labels_)();
     graph_.labels.assign(std::make_move_iterator(texts_.begin()), std::make_move_iterator(texts_.end()));
     ask_room(highest_ * sizeof(StateId), budget_);
-    graph_.stored.graph = Graph(highest_ + 1, std::move(arcs_), std::move(from_), &budget_);
+    graph_.stored.graph = Graph(highest_ + 1, std::move(arcs_), std::move(from_), budget_);
     return std::move(graph_);
   }
 

@@ -23,10 +23,6 @@ std::string_view bare(std::string_view call) {
   return call;
 }
 
-std::string unquoted(std::string_view text) {
-  return std::string(text.starts_with('"') ? text.substr(1, text.size() - 2) : text);
-}
-
 }  // namespace
 
 GraphReading::GraphReading(Sources& sources, std::shared_ptr<Transitions> transitions, const std::string& state)
@@ -52,7 +48,7 @@ Expr GraphReading::atom(const Syntax& syntax, bool on_steps, FormulaLowering& lo
     case Form::Equal:
     case Form::Unequal: {
       if (syntax[0].text != "id" || !syntax[1].operands.empty()) break;
-      const std::optional<StateId> state = system.transitions->find(unquoted(syntax[1].text));
+      const std::optional<StateId> state = system.transitions->find(std::string(unquoted(syntax[1].text)));
       if (!state) throw InputError(syntax[1].span, fmt::format("the model has no state `{}`", syntax[1].text));
       const Expr same = e.equal(system.expression_for(0), e.integer(*state));
       return syntax.form == Form::Equal ? same : e.negation(same);

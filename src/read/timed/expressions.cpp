@@ -34,10 +34,6 @@ Code code_of(std::string_view sign) {
   return static_cast<Code>(static_cast<int>(Code::Add) + (std::ranges::find(signs, sign) - signs.begin()));
 }
 
-std::string_view unquoted(std::string_view name) {
-  return name.starts_with('"') ? name.substr(1, name.size() - 2) : name;
-}
-
 std::string described(const Meaning& meaning) {
   constexpr std::array shapes{"nothing", "a Boolean", "an integer", "",
                               "a clock", "a channel", "an array",   "a structure"};

@@ -104,7 +104,7 @@ Property TimedReading::read_query(const Passage& passage) {
   Property property{
       .kind = "query", .span = passage.origin(0, passage.text.size()), .text = std::string(trimmed(passage.text))};
   const auto is_declared = [&](std::string_view name) {
-    const Meaning* meaning = lowering.visible.find(name.starts_with('"') ? name.substr(1, name.size() - 2) : name);
+    const Meaning* meaning = lowering.visible.find(unquoted(name));
     const bool is_array = meaning != nullptr && meaning->shape != nullptr && meaning->shape->kind == Shape::Kind::Array;
     return meaning == nullptr ? TermParser::Declared::No
            : is_array         ? TermParser::Declared::Array
