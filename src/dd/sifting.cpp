@@ -21,14 +21,18 @@ class Sifter {
     }
     order_.resize(blocks_.size());
     std::iota(order_.begin(), order_.end(), 0);
+    held_.emplace_back(0, node(0).handles);
     for (std::uint32_t index = 1; index < store_.end(); ++index) {
-      if (node(index).level != free_level) layers_[node(index).level].push_back(index);
+      if (index % work_between_looks == 0) store_.budget().require_time();
+      if (node(index).level == free_level) continue;
+      layers_[node(index).level].push_back(index);
+      if (node(index).handles != 0) held_.emplace_back(index, node(index).handles);
     }
     find_interactions();
-    count_parents(1);
   }
 
   void run(Budget::Work allowance) {
+    count_parents();
     std::vector<std::uint32_t> largest_first = order_;
     std::ranges::stable_sort(largest_first, std::greater{}, [&](std::uint32_t block) { return size_of(block); });
     for (const std::uint32_t block : largest_first) {
@@ -43,16 +47,20 @@ class Sifter {
     }
   }
 
+  /// It cannot be stopped, so it goes through the nodes once, in the order of memory.
   std::vector<Block> finish(Budget::Work& work) {
-    count_parents(-1);
+    std::vector<Level> levels(layers_.size());
     std::vector<Block> result;
     Level level = 0;
     for (const std::uint32_t block : order_) {
       result.push_back(blocks_[block]);
-      for (Level offset = 0; offset < blocks_[block].length; ++offset, ++level) {
-        for (const std::uint32_t index : layers_[blocks_[block].first + offset]) node(index).level = level;
-      }
+      for (Level offset = 0; offset < blocks_[block].length; ++offset) levels[blocks_[block].first + offset] = level++;
     }
+    for (std::uint32_t index = 1; index < store_.end(); ++index) {
+      Node& each = node(index);
+      if (each.level != free_level) each = {levels[each.level], each.low, each.high, 0};
+    }
+    for (const auto& [index, handles] : held_) node(index).handles = handles;
     store_.rehash();
     work += work_;
     return result;
@@ -61,12 +69,12 @@ class Sifter {
  private:
   [[nodiscard]] Node& node(std::uint32_t index) const { return store_.node(index << 1); }
 
-  void count_parents(int change) {
-    for (const auto& layer : layers_) {
-      for (const std::uint32_t index : layer) {
-        store_.node(node(index).low).handles += change;
-        store_.node(node(index).high).handles += change;
-      }
+  void count_parents() {
+    for (std::uint32_t index = 1; index < store_.end(); ++index) {
+      if (index % work_between_looks == 0) store_.budget().require_time();
+      if (node(index).level == free_level) continue;
+      ++store_.node(node(index).low).handles;
+      ++store_.node(node(index).high).handles;
     }
   }
 
@@ -234,6 +242,8 @@ class Sifter {
   std::vector<std::uint32_t> order_;
   std::vector<std::uint32_t> block_of_;
   std::vector<std::vector<std::uint32_t>> layers_;
+  /// The nodes that have handles of their own, and how many.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> held_;
   std::vector<std::uint64_t> interacts_;
   std::size_t words_ = 0;
   std::vector<std::uint32_t> tangled_;
