@@ -261,6 +261,8 @@ const Syntax* ExpressionParser::cases(Span start) {
   std::vector<const Syntax*> arms;
   do {
     arms.push_back(enclosed());
+    if (arms.size() > 1 && tokens_.at(":="))
+      throw InputError(tokens_.peek().span, "expected `:`, but found `:=`", "is an `esac;` missing before this line?");
     tokens_.expect(":");
     arms.push_back(enclosed());
     tokens_.expect(";");

@@ -30,6 +30,8 @@ TEST(Errors, NameTheUsualCause) {
       {"VAR x : boolean; INIT x && x", "writes `&&` as `&`"},
       {"VAR x : boolean; ASSIGN init(x) = TRUE;", "`:=` assigns"},
       {"VAR x : boolean; ASSIGN next(x) := x and x;", "writes `and` as `&`"},
+      {"VAR x : boolean; init(x) := TRUE;", "write `ASSIGN` before it"},
+      {"VAR x : boolean; ASSIGN next(x) := case x : x; init(x) := x;", "is an `esac;` missing"},
       {"VAR x : bool;", "write `boolean`"},
       {"VAR x : integer;", "only finite types"},
       {"VAR w : word[4]; INIT w = 1", "like `0ud4_1`"},

@@ -133,7 +133,10 @@ class Parser {
 
   Item entry(Kind kind) {
     Item item{kind, tokens_.peek().span};
-    const bool timed = kind == Kind::AssignAlways && (tokens_.at("init") || tokens_.at("next"));
+    const bool at_time = tokens_.at("init") || tokens_.at("next");
+    const bool timed = at_time && kind == Kind::AssignAlways;
+    if (at_time && !timed && tokens_.peek_second().text == "(")
+      throw InputError(item.span, "this assignment is in the wrong section", "write `ASSIGN` before it");
     if (timed) {
       item.kind = tokens_.take().text == "init" ? Kind::AssignInit : Kind::AssignNext;
       tokens_.expect("(");
