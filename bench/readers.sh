@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # usage: bench/readers.sh [QUIA]
-# Times each reader on a generated file of two sizes, and prints a Markdown table.
+# Times each reader on a generated file of two sizes, and prints a Markdown table. A second one tells how well each keeps
+# to limits that it meets in a far larger file. It needs GNU time, and an idle machine.
 set -euo pipefail
 quia=$(realpath "${1:-$(dirname "$0")/../build/release/quia}")
 folder=$(mktemp -d)
@@ -67,13 +68,34 @@ measure() {
       "\($bytes / 1e5 | round / 10) | \(.seconds * 1000 | round) | \(.peak_bytes / 1048576 | round)" end'
 }
 
+# What a check uses, in a format of GNU time, if a limit ends it.
+used() {
+  /usr/bin/time -qf "$2" -o used "$quia" check "m.$1" -n none "${@:3}" >said 2>&1 || true
+  grep -q 'limit of' said && cat used
+}
+
+sizes=(smv:4200 rr:4000 mrr:2500 bnet:6000 xta:2500 xml:2000 tck:2500 aut:130000 dot:20000 ccs:5000 caal:5000)
 echo '| format | MB | ms | peak MB | MB | ms | peak MB |'
 echo '| --- | ---: | ---: | ---: | ---: | ---: | ---: |'
-for row in smv:4200 rr:4000 mrr:2500 bnet:6000 xta:2500 xml:2000 tck:2500 aut:130000 dot:20000 ccs:5000 caal:5000; do
+for row in "${sizes[@]}"; do
   printf '| %s' "\`.${row%:*}\`"
   for count in "${row#*:}" "${row#*:}0"; do
     write "${row%:*}" "$count" >"m.${row%:*}"
     printf ' | %s' "$(measure "${row%:*}")"
   done
   echo ' |'
+done
+
+echo
+echo "| format | MB | most seconds past \`--timeout\` | highest peak, of \`--memory\` |"
+echo '| --- | ---: | ---: | ---: |'
+for row in "${sizes[@]}"; do
+  format=${row%:*}
+  write "$format" "${row#*:}00" >"m.$format"
+  late=$(for seconds in 0.3 0.7 1.5 3; do echo "$seconds $(used "$format" %e --timeout "$seconds")"; done |
+    awk 'NF == 2 && $2 - $1 > most { most = $2 - $1 } END { printf "%.2f", most }')
+  peak=$(for megabytes in {40..200..20}; do echo "$megabytes $(used "$format" %M --memory "${megabytes}M")"; done |
+    awk '$2 / $1 > most { most = $2 / $1 } END { printf "%.0f%%", most / 10.24 }')
+  echo "| \`.$format\` | $(($(wc -c <"m.$format") / 1000000)) | $late | $peak |"
+  rm "m.$format"
 done

@@ -141,7 +141,13 @@ Status simulate(Model& model, const Options& options, Console& console) {
 Status run_on_model(Options& options, Console& console) {
   refuse_stray_formulas(options.questions.files);
   if (!options.interactive) console.watch(options.load.limits);
-  Model model = load_model(options, options.model, false);
+  options.load.limits.overrun = [&](const std::string& reason) {
+    std::_Exit(exit_status(showing_failure(console, [&] {
+      return with_junit_on_failure(options.junit, options.model, [&]() -> Status { throw Stopped(reason); });
+    })));
+  };
+  // It is never freed: for a large model that would take seconds past the time limit.
+  static Model& model = *new Model(load_model(options, options.model, false));
   switch (options.command) {
     case Options::Command::Check: return check(model, options, console);
     case Options::Command::States: return states(model, options, console);

@@ -57,6 +57,25 @@ bool try_saving(Messages& messages, const std::function<void()>& save) {
   }
 }
 
+Status showing_failure(Console& console, const std::function<Status()>& command) {
+  CheckReport failure;
+  try {
+    return command();
+  } catch (const Error& error) {
+    failure.errors.push_back(error.diagnostic());
+  } catch (const std::exception& stopped) {
+    failure.warnings.push_back({.message = std::string("stopped with no answer: ") + stopped.what()});
+  }
+  console.show_failure(failure);
+  return failure.errors.empty() ? Status::Undecided : Status::BadInput;
+}
+
+int exit_status(Status status) {
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return static_cast<int>(status);
+  std::perror("error: cannot write the output");
+  return static_cast<int>(Status::BadInput);
+}
+
 Status with_junit_on_failure(const std::string& path, const std::string& suite,
                              const std::function<Status()>& command) {
   if (path.empty()) return command();

@@ -40,6 +40,12 @@ class Console {
 /// A file that cannot be saved is an error, but must not cost the verdicts. Returns whether `save` went well.
 bool try_saving(Messages& messages, const std::function<void()>& save);
 
+/// If the command throws, shows why.
+Status showing_failure(Console& console, const std::function<Status()>& command);
+
+/// Flushes the output, and gives the status with which to exit.
+int exit_status(Status status);
+
 /// If the command throws, says why in the JUnit file, so that an earlier run's report cannot pass for this one's.
 Status with_junit_on_failure(const std::string& path, const std::string& suite, const std::function<Status()>& command);
 

@@ -28,7 +28,7 @@ class ProgressLine {
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
   double next_ = 0.5;
-  bool visible_ = false;
+  std::atomic<bool> visible_ = false;
 };
 
 }  // namespace quia::cli

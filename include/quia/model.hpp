@@ -21,6 +21,9 @@ struct Limits {
   std::function<void(const std::string&)> progress;
   /// Zero for one on each core. No answer depends on it.
   unsigned threads = 0;
+  /// Called from another thread, with the reason, the moment that reading a model passes `seconds` or `bytes`. A
+  /// program that ends there waits neither for a table to finish growing, nor for all that was read to be freed.
+  std::function<void(const std::string&)> overrun;
 };
 
 struct LoadOptions {

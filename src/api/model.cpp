@@ -4,6 +4,7 @@
 
 #include "api/state.hpp"
 #include "base/files.hpp"
+#include "base/watchdog.hpp"
 #include "engine/symbolic/compaction.hpp"
 #include "explain/compare/difference.hpp"
 #include "explain/computation_tree.hpp"
@@ -17,7 +18,10 @@ namespace {
 std::unique_ptr<Model::State> read(const std::string& name, const LoadOptions& options,
                                    const std::function<std::unique_ptr<std::istream>()>& open) {
   auto state = std::make_unique<Model::State>();
-  state->set_limits(options.limits);
+  const Limits& limits = options.limits;
+  state->set_limits(limits);
+  const bool is_watched = limits.overrun && (limits.seconds > 0 || limits.bytes > 0);
+  const std::jthread watcher = is_watched ? watchdog(state->budget, limits.overrun) : std::jthread();
   state->guarded([&] {
     state->budget.announce("reading the model");
 

@@ -10,6 +10,8 @@ namespace {
 
 constexpr Budget::Work work_between_checks = 1 << 14;
 constexpr double seconds_between_surveys = 0.01;
+/// About as much as can be touched in that time. Nearer to the limit, surveys come ten times as often.
+constexpr std::size_t most_between_surveys = 32 << 20;
 
 std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
@@ -54,8 +56,9 @@ void Budget::check() {
   require_time();
   const double now = elapsed();
   if (now >= next_survey_) {
-    next_survey_ = now + seconds_between_surveys;
-    require_room(0);
+    const bool is_near = !has_room(most_between_surveys);
+    next_survey_ = now + seconds_between_surveys / (is_near ? 10 : 1);
+    if (is_near) require_room(0);
     if (progress_) progress_(activity_);
   }
   if (passed(allowance_)) throw Abandoned{};

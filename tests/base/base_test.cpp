@@ -1,3 +1,4 @@
+#include <future>
 
 #include "base/budget.hpp"
 #include "base/deep_stack.hpp"
@@ -5,6 +6,7 @@
 #include "base/integer.hpp"
 #include "base/room.hpp"
 #include "base/spelling.hpp"
+#include "base/watchdog.hpp"
 #include "support/support.hpp"
 
 namespace quia::test {
@@ -70,6 +72,14 @@ TEST(Budget, IsAskedBeforeALargeTableGrows) {
   EXPECT_THROW(ask_room_to_add(map, full), LimitReached);
   EXPECT_THROW(ask_room_to_add(map, -1, full), LimitReached);
   EXPECT_NO_THROW(ask_room_to_add(map, 0, full));
+}
+
+TEST(Watchdog, CallsOutWhileTheOwnerIsBusy) {
+  for (const auto& [budget, reason] : {std::pair(Budget(0.01), "time limit"), {Budget(0, 1024), "memory limit"}}) {
+    std::promise<std::string> alarm;
+    const std::jthread watcher = watchdog(budget, [&](const std::string& why) { alarm.set_value(why); });
+    EXPECT_THAT(alarm.get_future().get(), testing::HasSubstr(reason));
+  }
 }
 
 TEST(DeepStack, RethrowsWhatTheJobThrows) {

@@ -121,6 +121,14 @@ TEST_F(CommandLine, AnEarlierJunitReportNeverStands) {
   }
 }
 
+TEST_F(CommandLine, TheTimeLimitEndsAReaderThatCannotLookAtIt) {
+  const Finished finished =
+      run("mkfifo silent.smv && exec 3<>silent.smv && quia check silent.smv --timeout 0.1 --junit r.xml --json");
+  EXPECT_EQ(finished.status, 3);
+  EXPECT_THAT(finished.out, HasSubstr("the time limit of 0.1 s was reached"));
+  EXPECT_THAT(folder.read("r.xml"), HasSubstr("the time limit"));
+}
+
 TEST_F(CommandLine, TheUsualSlipsAreNamed) {
   for (const auto& [command, told] : {std::pair("quia chek m.smv", "`chek` is not a command"),
                                       {"quia help check", "`help` is not a command"},
