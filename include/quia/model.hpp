@@ -21,8 +21,9 @@ struct Limits {
   std::function<void(const std::string&)> progress;
   /// Zero for one on each core. No answer depends on it.
   unsigned threads = 0;
-  /// Called from another thread, with the reason, the moment that reading a model passes `seconds` or `bytes`. A
-  /// program that ends there waits neither for a table to finish growing, nor for all that was read to be freed.
+  /// While a model is read under `seconds` or `bytes`, another thread calls this with the reason, the moment that any
+  /// limit or `cancel` strikes. It must not throw. A program that ends there waits neither for a table to finish
+  /// growing, nor for all that was read to be freed.
   std::function<void(const std::string&)> overrun;
 };
 

@@ -40,6 +40,7 @@ TEST(Dot, SaysWhereItIsWrong) {
            {"digraph { a -> b }", "1:1: the graph has no initial state"},
            {"digraph { __start0 -> a\n__start1 -> b }", "2:1: this marks a second initial state"},
            {"digraph {\na -> __start }", "2:1: this edge leads to the mark"},
+           {"strict digraph { a -> b [key=1]\na -> b [key=2] }", "2:1: this key makes a second edge"},
            {"graph { a -- b }", "1:1: the graph is not directed"},
            {"digraph { a -- b }", "write `->`"},
            {"digraph { a -> 1b }", "1:16: this is neither a number nor a name"},

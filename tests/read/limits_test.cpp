@@ -48,6 +48,7 @@ TEST(Limits, DeepModelsAreChecked) {
            {"m.xta", branches, "E<> x == 1"},
            {"m.bnet", "a, " + nested("(", "1", ")"), "AF a"},
            {"m.dot", "digraph { __start -> a -> " + nested("subgraph g {{ b ", "c", "}}") + "}", "<true>id = c"},
+           {"m.dot", "digraph { __start -> a;" + each(deep, "subgraph g {{ a }} -> s{};") + "}", "AX deadlock"},
            {"m.dot", "digraph { __start" + each(deep, " -> s{}") + "}", "AF deadlock"},
            {"m.ccs", "P = " + nested("a.(", "0", ")") + ";", "<a><a>tt"},
            {"m.xta", in_xta("", "assign x = " + nested("(", "1", ")") + ";"), "E<> x == 1"},

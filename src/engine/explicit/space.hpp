@@ -18,6 +18,7 @@ struct quia::fixpoint::OneOf<quia::BitSet> {
       return one;
     }
     [[nodiscard]] bool intersects(const BitSet& states) const { return states.has(state); }
+    friend void operator|=(BitSet& states, const Type& one) { states.bits.set(one.state); }
     bool operator==(const Type&) const = default;
   };
 };

@@ -42,7 +42,7 @@ class LassoSearch {
     }
     // The cycle may pass closer to the start than where it was begun.
     Set on_cycle = space_.none();
-    for (const auto& state : cycle.states) on_cycle = on_cycle | state;
+    for (const auto& state : cycle.states) on_cycle |= state;
     Path<Set> lasso = shortest_path(space_, start, on_cycle, region_);
     cycle.states.pop_back();
     cycle.duties.resize(cycle.states.size());
@@ -74,8 +74,8 @@ class LassoSearch {
     } while (!unmet.empty());
 
     // A cycle through the first state that had a duty is as good as one through the anchor, and shorter.
-    const auto is_ready = [&](const Set& state) {
-      return ready_.empty() || std::ranges::any_of(ready_, [&](const Set& each) { return each.intersects(state); });
+    const auto is_ready = [&](const auto& state) {
+      return ready_.empty() || std::ranges::any_of(ready_, [&](const Set& each) { return state.intersects(each); });
     };
     const auto idle = std::ranges::find_if(cycle.states, is_ready) - cycle.states.begin();
     cycle.states.erase(cycle.states.begin(), cycle.states.begin() + idle);

@@ -80,14 +80,15 @@ class DotReader {
 
   /// One with a name can be opened again, and then goes on where it was closed.
   struct Subgraph {
-    /// Of `mentions_`.
+    /// Its members are these, and those in the stretches of `mentions_`.
+    std::vector<StateId> listed;
     std::vector<Stretch> stretches;
     std::optional<LabelId> default_label;
   };
   /// What stands beside an arrow: a subgraph, or else a stretch of `mentions_`.
   struct End {
-    const Subgraph* subgraph = nullptr;
-    Stretch listed;
+    Subgraph* subgraph = nullptr;
+    Stretch mentioned;
   };
   /// Those that matter to an edge.
   struct Attributes {
@@ -126,12 +127,12 @@ class DotReader {
     } while (in_.accept("->"));
     const Attributes attributes = read_attributes(ends_.size() > start + 1);
     for (std::size_t index = start + 1; index < ends_.size(); ++index) {
-      list_members(ends_[index - 1], tails_);
-      list_members(ends_[index], heads_);
-      if (arcs_.size() + tails_.size() * heads_.size() > INT32_MAX)
+      const std::span<const StateId> tails = members_of(ends_[index - 1]);
+      const std::span<const StateId> heads = members_of(ends_[index]);
+      if (arcs_.size() + tails.size() * heads.size() > INT32_MAX)
         throw InputError(place, fmt::format("this brings the graph to more than {} edges", INT32_MAX));
-      for (const StateId tail : tails_) {
-        for (const StateId head : heads_) add_edge(tail, head, attributes, default_label, place);
+      for (const StateId tail : tails) {
+        for (const StateId head : heads) add_edge(tail, head, attributes, default_label, place);
       }
     }
     ends_.resize(start);
@@ -151,7 +152,7 @@ class DotReader {
       mentions_.push_back(state_named((first ? *std::exchange(first, std::nullopt) : in_.expect_id("a state")).text));
       for (int part = 0; part < 2 && in_.accept(":"); ++part) in_.expect_id("a port");
     } while (in_.accept(","));
-    return {.listed = {start, mentions_.size()}};
+    return {.mentioned = {start, mentions_.size()}};
   }
 
   Attributes read_attributes(bool of_edges) {
@@ -188,13 +189,19 @@ class DotReader {
     return numbered(label.is_html ? html_labels_ : plain_labels_, label.text, written_labels_, label, budget_);
   }
 
-  void list_members(const End& end, std::vector<StateId>& members) {
-    members.clear();
-    for (const auto& [first, last] : end.subgraph != nullptr ? end.subgraph->stretches : std::span(&end.listed, 1)) {
-      budget_.spend(last - first);
-      for (std::size_t index = first; index < last; ++index) members.push_back(mentions_[index]);
-    }
-    if (members.size() > 1) sort_unique(members);
+  std::span<const StateId> members_of(const End& end) {
+    const auto states_in = [&](Stretch stretch) {
+      return std::span(mentions_).subspan(stretch.first, stretch.second - stretch.first);
+    };
+    if (end.subgraph == nullptr) return states_in(end.mentioned);
+    std::vector<StateId>& members = end.subgraph->listed;
+    if (end.subgraph->stretches.empty()) return members;
+    for (const Stretch& stretch : std::exchange(end.subgraph->stretches, {}))
+      std::ranges::copy(states_in(stretch), std::back_inserter(members));
+    budget_.spend(4 * members.size());
+    sort_unique(members);
+    members.shrink_to_fit();
+    return members;
   }
 
   /// An edge that has a key, or any in a strict graph, is made once. To state it again can only change its label.
@@ -210,8 +217,11 @@ class DotReader {
     if (is_strict_ || attributes.key) {
       const std::tuple<StateId, StateId, std::string_view> key{tail, head, is_strict_ ? "" : *attributes.key};
       ask_room_to_add(unique_arcs_, key, budget_);
-      const auto [known, fresh] = unique_arcs_.try_emplace(key, arcs_.size());
-      if (!fresh && attributes.label) arcs_[known->second].label = *attributes.label;
+      const auto [known, fresh] = unique_arcs_.try_emplace(key, arcs_.size(), attributes.key);
+      const auto& [index, first_key] = known->second;
+      if (attributes.key && attributes.key != first_key)
+        throw InputError(place, "this key makes a second edge between two states of a strict graph", "remove `strict`");
+      if (!fresh && attributes.label) arcs_[index].label = *attributes.label;
       if (!fresh) return;
     }
     ask_room_to_add(arcs_, budget_);
@@ -256,15 +266,15 @@ class DotReader {
   std::vector<StateId> mentions_;
   /// Those of all the statements that are open.
   std::vector<End> ends_;
-  std::vector<StateId> tails_;
-  std::vector<StateId> heads_;
 
   ByText<StateId> states_;
   std::vector<std::string_view> names_;
   ByText<LabelId> plain_labels_;
   ByText<LabelId> html_labels_;
   std::vector<Id> written_labels_;
-  HashMap<std::tuple<StateId, StateId, std::string_view>, std::size_t> unique_arcs_;
+  /// With the place in `arcs_`, and the key.
+  HashMap<std::tuple<StateId, StateId, std::string_view>, std::pair<std::size_t, std::optional<std::string_view>>>
+      unique_arcs_;
   StateId initial_ = no_state;
   LargeVector<Arc> arcs_;
   LargeVector<StateId> from_;
